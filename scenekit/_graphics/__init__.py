@@ -1,0 +1,1 @@
+"""Everything that calls OpenGL. Only `viewport` can be imported without it."""

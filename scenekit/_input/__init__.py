@@ -1,0 +1,1 @@
+"""Named actions over keys, mouse and gamepads, and who gets each event. Imports no pyglet."""

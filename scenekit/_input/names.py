@@ -1,0 +1,107 @@
+"""The names of keys and buttons. A *control* is one such name, in its standard spelling."""
+
+from __future__ import annotations
+
+import re
+
+from scenekit._errors import nearest
+
+
+def _run(first: int, names: str) -> dict[str, int]:
+    return {name: first + offset for offset, name in enumerate(names.split()) if name != "."}
+
+
+# pyglet's symbols, which are X11's. `pyglet.window.key` cannot be imported without a display.
+KEYS = {
+    **_run(0x20, "space exclamation doublequote hash dollar percent ampersand apostrophe"),
+    **_run(0x28, "parenleft parenright asterisk plus comma minus period slash"),
+    **_run(0x30, "0 1 2 3 4 5 6 7 8 9 colon semicolon less equal greater question at"),
+    **_run(0x5B, "bracketleft backslash bracketright asciicircum underscore grave"),
+    **_run(0x61, "a b c d e f g h i j k l m n o p q r s t u v w x y z"),
+    **_run(0x7B, "braceleft bar braceright asciitilde"),
+    **_run(0xFF08, "backspace tab linefeed clear . enter . . . . . pause scrolllock sysreq"),
+    **_run(0xFF50, "home left up right down pageup pagedown end begin"),
+    **_run(0xFF60, "select print execute insert . undo redo menu find cancel help break"),
+    **_run(0xFF95, "num_home num_left num_up num_right num_down num_page_up num_page_down"),
+    **_run(0xFF9C, "num_end num_begin num_insert num_delete"),
+    **_run(0xFFAA, "num_multiply num_add num_separator num_subtract num_decimal num_divide"),
+    **{f"num_{n}": 0xFFB0 + n for n in range(10)},
+    **{f"f{n}": 0xFFBD + n for n in range(1, 21)},
+    **_run(0xFFE1, "lshift rshift lctrl rctrl capslock . lmeta rmeta lalt ralt"),
+    **_run(0xFFEB, "lwindows rwindows lcommand rcommand loption roption"),
+    **{"escape": 0xFF1B, "numlock": 0xFF7F, "num_enter": 0xFF8D, "delete": 0xFFFF},
+}
+KEY_NAMES = {symbol: name for name, symbol in KEYS.items()}
+
+# The bits of pyglet's `modifiers` that each modifier stands for, and the keys that set them.
+MODIFIER_BITS = {"ctrl": 2, "alt": 4 | 128, "shift": 1, "cmd": 32 | 64}
+MODIFIER_KEYS = {
+    "ctrl": ("lctrl", "rctrl"),
+    "alt": ("lalt", "ralt", "loption", "roption"),
+    "shift": ("lshift", "rshift"),
+    "cmd": ("lwindows", "rwindows", "lcommand", "rcommand", "lmeta", "rmeta"),
+}
+MODIFIER_OF = {key: modifier for modifier, keys in MODIFIER_KEYS.items() for key in keys}
+
+MOUSE_BUTTONS = {"mouse:left": 1, "mouse:middle": 2, "mouse:right": 4, "mouse:4": 8, "mouse:5": 16}
+MOUSE_NAMES = {button: name for name, button in MOUSE_BUTTONS.items()}
+
+PAD_AXES = ("pad:leftx", "pad:lefty", "pad:rightx", "pad:righty")
+_PAD_BUTTONS = (
+    "a b x y back start guide leftshoulder rightshoulder leftstick rightstick "
+    "lefttrigger righttrigger left right down up"
+)
+_CONTROLS = (
+    *KEYS,
+    *MODIFIER_KEYS,
+    *MOUSE_BUTTONS,
+    *("mouse:wheelup", "mouse:wheeldown"),
+    *(f"pad:{button}" for button in _PAD_BUTTONS.split()),
+    *(axis + sign for axis in PAD_AXES for sign in "-+"),
+)
+
+# Names that stand for an axis (negative/positive) or a vector (left/right/down/up).
+SHORTHANDS = {
+    **{axis: f"{axis}-/{axis}+" for axis in PAD_AXES},
+    **{f"pad:{s}xy": f"pad:{s}x-/pad:{s}x+/pad:{s}y-/pad:{s}y+" for s in ("left", "right")},
+    "pad:dpad": "pad:left/pad:right/pad:down/pad:up",
+    "wasd": "a/d/s/w",
+    "arrows": "left/right/down/up",
+}
+
+
+def squash(name: str) -> str:
+    """`Page Up`, `page_up` and `PAGE-UP` are one name."""
+    return re.sub(r"\s+|(?<=\w)[-_](?=\w)|^_(?=\d)", "", name).lower()
+
+
+_SIDES = ("left", "right", "down", "up")
+_SPELLINGS = {
+    **{chr(symbol): name for name, symbol in KEYS.items() if 0x20 < symbol < 0x7F},
+    **{squash(name): name for name in _CONTROLS},
+    **{"return": "enter", "esc": "escape", "del": "delete", "ins": "insert", "spacebar": "space"},
+    **{"pgup": "pageup", "pgdn": "pagedown", "control": "ctrl", "option": "alt", "equals": "equal"},
+    **dict.fromkeys(("command", "meta", "super", "win", "windows"), "cmd"),
+    **{f"numpad{n}": f"num_{n}" for n in (*range(10), "enter")},
+    **{side + key: side[0] + key for side in _SIDES[:2] for key in ("shift", "ctrl", "alt")},
+    **{form.format(side): side for side in _SIDES for form in ("arrow{}", "{}arrow")},
+    **{f"pad:{prefix}{side}": f"pad:{side}" for side in _SIDES for prefix in ("dp", "dpad")},
+}
+
+
+def key_name(symbol: int) -> str:
+    """Keys with no name, such as those of other alphabets, go by their number."""
+    return KEY_NAMES.get(symbol) or f"key:{symbol}"
+
+
+def control(name: str) -> str:
+    """The standard spelling of a key or button. Raises `ValueError` if there is none."""
+    squashed = "space" if name == " " else squash(name)
+    if squashed in _SPELLINGS:
+        return _SPELLINGS[squashed]
+    if re.fullmatch(r"key:[0-9]{1,20}", squashed):
+        return key_name(int(squashed[4:]))
+    advice = nearest(squashed, (*_CONTROLS, *SHORTHANDS)) or (
+        " Use a name such as 'space', 'ctrl+s', 'mouse:left' or 'pad:a'."
+    )
+    raise ValueError(f"There is no key or button called {name!r}.{advice}")

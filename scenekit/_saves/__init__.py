@@ -1,0 +1,1 @@
+"""Save slots that survive crashes, damage and new versions of the game."""

@@ -1,0 +1,1 @@
+"""The state machine that runs scene hooks. It knows nothing of pyglet, clocks, input or saves."""

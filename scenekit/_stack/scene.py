@@ -1,0 +1,126 @@
+"""The part of a scene that the stack needs: its hooks, its tasks and its clean-ups."""
+
+from __future__ import annotations
+
+import asyncio
+import inspect
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, Any, TypeVar, TypeVarTuple
+
+from scenekit._registration import AppRegistration
+from scenekit._stack.visit import Cleanup, Visit
+
+T = TypeVar("T")
+Args = TypeVarTuple("Args")
+
+ASYNC_HOOKS = ("load", "enter", "exit", "suspend", "resume")
+HOOKS = frozenset((*ASYNC_HOOKS, "update", "draw", "resize", "handle_input"))
+
+
+class _ClassName:
+    def __get__(self, scene: object, owner: type) -> str:
+        if scene is None:
+            # Otherwise a dataclass field called `name` would take this as its default.
+            raise AttributeError("name")
+        return owner.__name__
+
+
+class Scene:
+    """The base of `AppScene`. It keeps no state that needs `__init__` to have run."""
+
+    if TYPE_CHECKING:
+        name: str
+    else:
+        name = _ClassName()
+
+    pauses_below: bool = True
+    """False: the scene beneath is not suspended, and keeps running."""
+    takes_input: bool = True
+    """False, together with `pauses_below`: the scene beneath keeps its input too."""
+    default_transition: Any = None
+    """Used when a navigation to this scene names no transition."""
+
+    def __init__(self, name: str | None = None) -> None:
+        if name is not None:
+            self.name = name
+
+    def __repr__(self) -> str:
+        return f"<scene {self.name}>"
+
+    async def load(self) -> None:
+        """Do slow or fallible preparation. No other scene has been touched yet."""
+
+    async def enter(self) -> None:
+        """Build the scene. A newer navigation may cancel this at any `await`."""
+
+    async def exit(self) -> None:
+        """Runs once for every `enter` that began, even one that did not finish."""
+
+    async def suspend(self) -> None:
+        """Another scene is about to cover this one, or the app is being suspended."""
+
+    async def resume(self) -> None:
+        """The scene is in play again, after `suspend`."""
+
+    def start_task(self, fn: Callable[[*Args], Awaitable[T]], *args: *Args) -> asyncio.Task[T]:
+        """Run `fn(*args)` as a task that is cancelled, and awaited, before this scene exits."""
+        if not callable(fn):
+            raise TypeError(
+                f"{self.name}.start_task() needs an async function, not {fn!r}. "
+                "Write start_task(work, argument), without calling work."
+            )
+        return visit_of(self).start_task(lambda: fn(*args), getattr(fn, "__name__", "task"))
+
+    def defer(self, cleanup: Callable[[], object]) -> AppRegistration:
+        """Call `cleanup`, plain or async, when this scene has left. The last one runs first."""
+        if not callable(cleanup):
+            raise TypeError(
+                f"{self.name}.defer() needs a function, not {cleanup!r}. "
+                "Pass it without calling it."
+            )
+        return visit_of(self).tie(Cleanup(cleanup))
+
+    def _prepare(self, visit: Visit) -> None:
+        """`load` is about to run, on arrival or on going back."""
+
+
+def visit_of(scene: Scene) -> Visit:
+    """The scene's present visit, or else the record that its next visit will use."""
+    state = scene.__dict__
+    visit: Visit | None = state.get("_visit")
+    if visit is None or visit.scene is not scene:  # A copy of a scene is another scene.
+        visit = state["_visit"] = Visit(scene)
+    return visit
+
+
+def check_scene(scene: object) -> Scene:
+    """Raise `TypeError` unless `scene` is a scene with well-formed hooks."""
+    if not isinstance(scene, Scene):
+        if isinstance(scene, type) and issubclass(scene, Scene):
+            name = scene.__name__
+            raise TypeError(f"{name} is a class, and a scene is needed. Write {name}().")
+        raise TypeError(f"{scene!r} is not a scene. Pass an instance of an AppScene subclass.")
+    cls = type(scene)
+    if "_checked" not in cls.__dict__ or not HOOKS.isdisjoint(scene.__dict__):
+        for hook in sorted(HOOKS):
+            if hasattr(scene, hook):
+                check_hook(scene, hook)
+        if HOOKS.isdisjoint(scene.__dict__):
+            cls._checked = True  # type: ignore[attr-defined]
+    return scene
+
+
+def check_hook(scene: Scene, hook: str) -> None:
+    fn = getattr(scene, hook)
+    where = f"{type(scene).__name__}.{hook}"
+    if not callable(fn) or hasattr(fn, "_actions"):
+        use = "an @action" if callable(fn) else f"an attribute ({fn!r})"
+        raise TypeError(f"{where} is {use}, but {hook} is the name of a hook. Rename it.")
+    waits = inspect.iscoroutinefunction(fn) or inspect.iscoroutinefunction(inspect.unwrap(fn))
+    if hook in ASYNC_HOOKS and not waits:
+        raise TypeError(f"{where}() is a plain def, but the stack awaits it. Write async def.")
+    if hook not in ASYNC_HOOKS and waits:
+        raise TypeError(
+            f"{where}() is async, but it runs inside a frame and cannot wait. "
+            "Make it a plain def, and move the waiting into start_task()."
+        )

@@ -1,0 +1,1 @@
+"""Game time: clocks, timers and tweens, and pausing other things along with a scene."""

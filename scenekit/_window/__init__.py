@@ -1,0 +1,1 @@
+"""The seam to pyglet's window, event pump and gamepads."""

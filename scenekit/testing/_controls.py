@@ -1,0 +1,92 @@
+"""A keyboard, a mouse and gamepads that send what pyglet's would."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import attrs
+from pyglet.math import Vec2
+
+from scenekit._input import names
+from scenekit._input.bindings import parse_chord
+
+_MOTIONS = ("left", "right", "up", "down", "home", "end", "backspace", "delete")
+_DPAD = ("left", "right", "down", "up")
+
+
+@attrs.define(eq=False)
+class Gamepad:
+    """What handlers get in place of a pyglet `Controller`."""
+
+    name: str
+    values: dict[str, float] = attrs.Factory(dict)
+
+
+class Controls:
+    def __init__(self, send: Callable[..., None]) -> None:
+        self._send = send
+        self.pointer = (0.0, 0.0)
+        self._down: set[str] = set()
+        self._pads: dict[int, Gamepad] = {}
+
+    def set(self, name: str | int, *, down: bool) -> None:
+        chord = parse_chord(name if isinstance(name, str) else names.key_name(name))
+        modifiers = [keys[0] for m, keys in names.MODIFIER_KEYS.items() if m in chord.modifiers]
+        controls = [*modifiers, chord.controls[0]]
+        for control in controls if down else reversed(controls):
+            self._set(control, down)
+
+    def _set(self, control: str, down: bool) -> None:
+        if control.startswith("pad:"):
+            way = control[-1] if control[-1] in "+-" else ""
+            self.pad(control.removesuffix(way), down * (-1.0 if way == "-" else 1.0))
+            return
+        bits, change = self._modifier_bits(), "press" if down else "release"
+        self._down.add(control) if down else self._down.discard(control)
+        if control in names.MOUSE_BUTTONS:
+            self._send(f"on_mouse_{change}", *self.pointer, names.MOUSE_BUTTONS[control], bits)
+        elif control.startswith("mouse:"):
+            if down:
+                self._send("on_mouse_scroll", *self.pointer, 0, 1 if control.endswith("up") else -1)
+        else:
+            symbol = names.KEYS.get(control) or int(control.removeprefix("key:"))
+            self._send(f"on_key_{change}", symbol, bits)
+            if down and control in _MOTIONS:
+                self._send("on_text_motion", symbol)
+            elif down and symbol < 0x7F and bits in (0, 1):
+                self._send("on_text", chr(symbol).upper() if bits else chr(symbol))
+
+    def _modifier_bits(self) -> int:
+        held = {names.MODIFIER_OF.get(control) for control in self._down}
+        return sum(bits & -bits for name, bits in names.MODIFIER_BITS.items() if name in held)
+
+    def move(self, x: float, y: float) -> None:
+        moved = x, y, x - self.pointer[0], y - self.pointer[1]
+        self.pointer = x, y
+        if buttons := sum(names.MOUSE_BUTTONS.get(control, 0) for control in self._down):
+            self._send("on_mouse_drag", *moved, buttons, self._modifier_bits())
+        else:
+            self._send("on_mouse_motion", *moved)
+
+    def pad(self, name: str, value: float, player: int = 0) -> None:
+        control = "pad:" + names.squash(name).removeprefix("pad:")
+        name = (control if control in names.PAD_AXES else names.control(control))[4:]
+        if player not in self._pads:
+            self._pads[player] = Gamepad(f"Gamepad {player}")
+            self._send("on_connect", self._pads[player])
+        pad = self._pads[player]
+        pad.values[name] = value
+        if control in names.PAD_AXES:
+            x, y = (pad.values.get(name[:-1] + axis, 0.0) for axis in "xy")
+            self._send("on_stick_motion", pad, name[:-1] + "stick", Vec2(x, y))
+        elif name in _DPAD:
+            left, right, down, up = (pad.values.get(way, 0.0) for way in _DPAD)
+            self._send("on_dpad_motion", pad, Vec2(right - left, up - down))
+        elif name.endswith("trigger"):
+            self._send("on_trigger_motion", pad, name, value)
+        else:
+            self._send("on_button_press" if value else "on_button_release", pad, name)
+
+    def unplug(self, player: int) -> None:
+        if player in self._pads:
+            self._send("on_disconnect", self._pads.pop(player))

@@ -1,0 +1,135 @@
+"""Virtual time for the game's use of asyncio. The test's own timeouts stay real."""
+
+from __future__ import annotations
+
+import asyncio
+import heapq
+import itertools
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack
+from time import perf_counter
+from typing import Any
+
+from scenekit._activity import Activity, current
+from scenekit._turns import others_are_ready
+
+MAX_TURNS = 200  # A task that never stops yielding must not stop the frames.
+THREAD_PATIENCE = 2.0  # Real seconds. A slower job is taken to be waiting for the test.
+
+
+def patch(undo: ExitStack, obj: object, name: str, wrap: Callable[..., object]) -> None:
+    """Call `wrap(original, ...)` in place of a method, until `undo` closes."""
+    original, own, active = getattr(obj, name), vars(obj).get(name), True
+
+    def patched(*args: Any, **kwargs: Any) -> object:
+        return wrap(original, *args, **kwargs) if active else original(*args, **kwargs)
+
+    def restore() -> None:
+        nonlocal active
+        active = False
+        if vars(obj).get(name) is patched:  # Or else a newer pilot has wrapped it in turn.
+            delattr(obj, name) if own is None else setattr(obj, name, own)
+
+    setattr(obj, name, patched)
+    undo.callback(restore)
+
+
+class VirtualLoop:
+    def __init__(self, undo: ExitStack, is_stepping: Callable[[], bool]) -> None:
+        self.now = 0.0
+        self.stack: object = None
+        self._is_stepping = is_stepping
+        self._loop = loop = asyncio.get_running_loop()
+        self._epoch = float(int(loop.time()))
+        self._real_call_at, self._real_time = loop.call_at, loop.time
+        self._timers: list[tuple[float, int, asyncio.TimerHandle]] = []
+        self._order = itertools.count()
+        self._jobs: set[asyncio.Future[Any]] = set()
+        self._fallback: asyncio.TimerHandle | None = None
+        self._anyio_stuck = False
+        patch(undo, loop, "time", lambda real: self._epoch + self.now if self.owner() else real())
+        patch(undo, loop, "call_at", self._call_at)
+        patch(undo, loop, "run_in_executor", self._run_in_executor)
+        undo.callback(self._hand_back)
+
+    def owner(self) -> Activity | None:
+        """The running activity, if it is this game's."""
+        activity = current.get()
+        if activity and (activity.visit.stack if activity.visit else activity.blocks) is self.stack:
+            return activity
+        return None
+
+    def advance(self, dt: float) -> None:
+        self.now += dt
+        while self._timers and self._timers[0][0] <= self.now + 1e-6:
+            self._loop.call_soon(_fire, heapq.heappop(self._timers)[2])
+
+    def _call_at(self, real: Any, when: float, fn: Any, *args: Any, context: Any = None) -> Any:
+        if not self.owner():
+            return real(when, fn, *args, context=context)
+        handle = asyncio.TimerHandle(when, fn, args, self._loop, context)
+        heapq.heappush(self._timers, (when - self._epoch, next(self._order), handle))
+        if self._fallback is None:
+            self._tick_later()
+        return handle
+
+    def _tick_later(self) -> None:
+        # While the test waits for something else, the game's timers follow real time.
+        def tick() -> None:
+            self._fallback = None
+            if not self._is_stepping():
+                self.advance(0.02)
+            if self._timers:
+                self._tick_later()
+
+        token = current.set(None)
+        self._fallback = self._real_call_at(self._real_time() + 0.02, tick)
+        current.reset(token)
+
+    def _hand_back(self) -> None:
+        if self._fallback:
+            self._fallback.cancel()
+        for due, _, handle in self._timers:
+            if not handle.cancelled():
+                self._real_call_at(self._real_time() + due - self.now, _fire, handle)
+
+    def _run_in_executor(self, real: Any, *args: Any) -> Any:
+        job = real(*args)
+        self._jobs.add(job)
+        job.add_done_callback(self._jobs.discard)
+        return job
+
+    async def settle(self) -> None:
+        """Return once every task is waiting, and no worker thread is about to wake one."""
+        while True:
+            for _ in range(MAX_TURNS):
+                await asyncio.sleep(0)
+                if not others_are_ready():
+                    break
+            if self._jobs:
+                done, stuck = await asyncio.wait(
+                    self._jobs, timeout=THREAD_PATIENCE, return_when=asyncio.FIRST_COMPLETED
+                )
+                self._jobs -= done or stuck
+            elif not await self._anyio_threads():
+                return
+
+    async def _anyio_threads(self) -> bool:
+        """Wait for anyio's workers, which do not go through the loop. Say whether any finished."""
+        if "anyio._backends._asyncio" not in sys.modules:
+            return False
+        limiter = sys.modules["anyio.to_thread"].current_default_thread_limiter()
+        if not limiter.borrowed_tokens or self._anyio_stuck:
+            self._anyio_stuck = bool(limiter.borrowed_tokens)
+            return False
+        deadline = perf_counter() + THREAD_PATIENCE
+        while limiter.borrowed_tokens and perf_counter() < deadline:
+            await asyncio.sleep(0.001)
+        self._anyio_stuck = bool(limiter.borrowed_tokens)
+        return True
+
+
+def _fire(handle: asyncio.TimerHandle) -> None:
+    if not handle.cancelled():
+        handle._run()

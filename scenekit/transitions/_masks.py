@@ -1,0 +1,122 @@
+"""Effects whose order comes from an image."""
+
+from __future__ import annotations
+
+import functools
+import os
+from typing import TYPE_CHECKING, Any
+
+import attrs
+
+from scenekit._color import Color, premultiplied
+from scenekit._images import Pixels, pixels_of
+from scenekit.transitions._effect import PictureEffect, color_option, within
+
+if TYPE_CHECKING:
+    from pyglet.image import Texture
+
+    from scenekit._transition.context import TransitionContext
+
+_ORDER = """
+uniform sampler2D mask;
+float order(vec2 uv) { return 1.0 - dot(texture(mask, uv).rgb, vec3(0.299, 0.587, 0.114)); }
+"""
+
+
+def image_option(image: Any) -> Any:
+    """A path, a Pillow image or a pyglet image, ready to be used by any app."""
+    from PIL import Image
+
+    if isinstance(image, str | os.PathLike):
+        with Image.open(image) as opened:
+            return pixels_of(opened)
+    if isinstance(image, Image.Image):
+        return pixels_of(image)
+    # A region of an atlas has an owner, and has to be copied out.
+    if isinstance(image, Pixels) or (hasattr(image, "bind") and not hasattr(image, "owner")):
+        return image
+    if hasattr(image, "get_image_data"):
+        data = image.get_image_data().get_bytes("RGBA", image.width * 4)
+        return Pixels(image.width, image.height, bytes(data))
+    raise TypeError(f"{image!r} is not an image. Pass a path, a pyglet image or a Pillow image.")
+
+
+def texture_for(ctx: TransitionContext, image: Pixels | Texture) -> Texture:
+    """`image` on the GPU, for as long as this run lasts."""
+    from scenekit._graphics import textures
+
+    if not isinstance(image, Pixels):
+        return image
+    uploaded: dict[Pixels, Texture] = ctx.state.setdefault("textures", {})
+    if image not in uploaded:
+        uploaded[image] = textures.upload(image)
+        ctx.defer(lambda: textures.free(uploaded[image]))
+    return uploaded[image]
+
+
+@functools.cache
+def _clouds() -> Pixels:
+    import random
+
+    from PIL import Image, ImageOps
+
+    rng, size = random.Random(0), (320, 180)
+    coarse, fine = (
+        Image.frombytes("L", (16 * n, 9 * n), rng.randbytes(144 * n * n)).resize(size)
+        for n in (1, 4)
+    )
+    # Equalised, so that it burns at a steady rate.
+    return pixels_of(ImageOps.equalize(Image.blend(coarse, fine, 0.3)))
+
+
+@attrs.frozen(slots=False)
+class Mask(PictureEffect):
+    """Reveals in the order of a greyscale image, white first."""
+
+    image: Any = attrs.field(converter=image_option)
+    """A path, a pyglet image or a Pillow image. It is stretched over the screen."""
+    softness: float = attrs.field(default=0.05, validator=within(0.0, 1.0), kw_only=True)
+    """The range of greys that are mixing at any moment."""
+
+    duration = 0.8
+    _glsl = (
+        _ORDER
+        + """
+    uniform float softness;
+    vec4 transition(vec2 uv) { return blend(uv, sweep(order(uv), softness)); }"""
+    )
+
+    def _uniforms(self, ctx: TransitionContext, progress: float) -> dict[str, Any]:
+        return {"mask": texture_for(ctx, self.image), "softness": self.softness}
+
+
+@attrs.frozen(kw_only=True, slots=False)
+class Dissolve(PictureEffect):
+    """The old scene burns away in patches, with a glowing edge."""
+
+    edge_color: Color = attrs.field(default=(255, 69, 0), converter=color_option)
+    edge_width: float = attrs.field(default=0.05, validator=within(0.0, 1.0))
+    """The share of the screen that glows at any moment."""
+    noise: Any = attrs.field(default=None, converter=attrs.converters.optional(image_option))
+    """An image to use in place of the built-in clouds. White burns first."""
+
+    duration = 0.8
+    _glsl = (
+        _ORDER
+        + """
+    uniform vec4 edge_color;
+    uniform float edge_width;
+    vec4 transition(vec2 uv) {
+        float burnt = sweep(order(uv), edge_width);
+        if (burnt >= 1.0) return getToColor(uv);
+        float glow = smoothstep(0.0, 0.5, burnt);
+        return edge_color * glow + getFromColor(uv) * (1.0 - edge_color.a * glow);
+    }"""
+    )
+
+    def _uniforms(self, ctx: TransitionContext, progress: float) -> dict[str, Any]:
+        return {
+            "mask": texture_for(ctx, self.noise or _clouds()),
+            "edge_color": premultiplied(self.edge_color),
+            "edge_width": self.edge_width,
+        }
