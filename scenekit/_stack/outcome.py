@@ -23,6 +23,7 @@ class Outcome(Eager[bool]):
 
     _result = False
     _claimed = False
+    _awaiters = 0
     _asker: Activity | None = None  # Unless the stack was waiting for it when it asked.
     _waiters: tuple[asyncio.Future[None], ...] = ()
 
@@ -39,7 +40,10 @@ class Outcome(Eager[bool]):
             if not waiter.done():
                 waiter.set_result(None)
         self._waiters, self._asker = (), None
-        if self.errors:
+        self._watch_errors()
+
+    def _watch_errors(self) -> None:
+        if self.errors and self.done and not self._awaiters:
             self._stack.unclaimed.watch(self)
 
     def _needs_stack(self) -> bool:
@@ -58,11 +62,15 @@ class Outcome(Eager[bool]):
                 return False
             waiter = asyncio.get_running_loop().create_future()
             self._waiters += (waiter,)
+            self._awaiters += 1
             try:
                 yield from self._stack.host.wait(waiter).__await__()
             except asyncio.CancelledError:
                 self._awaiter_cancelled()
                 raise
+            finally:
+                self._awaiters -= 1
+                self._watch_errors()
         if self.errors:
             self._claimed = True
             raise self.errors[0]
@@ -86,7 +94,7 @@ class Unclaimed:
 
     def watch(self, outcome: Outcome) -> None:
         self._watched += 1
-        self._check(outcome, self.GRACE_TURNS)
+        asyncio.get_running_loop().call_soon(self._check, outcome, self.GRACE_TURNS)
 
     def _check(self, outcome: Outcome, turns: int) -> None:
         if turns and not outcome._claimed:

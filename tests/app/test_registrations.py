@@ -1,0 +1,162 @@
+import asyncio
+
+import pytest
+from helpers import Boom, Gate, Probe, Recorder, names, take
+
+from scenekit import AppScene, SceneError
+from scenekit.testing import Pilot
+
+
+def saving(app, log, scene):
+    app.register_save(lambda: log.append(f"{scene.name} saved"), scene=scene)
+    return scene
+
+
+async def test_a_leaving_scene_is_saved_before_the_new_one_loads(app, log):
+    await app.boot(saving(app, log, Recorder("a", log)))
+    await app.replace(Recorder("b", log, load=None))
+    assert log == ["a enter", "a saved", "b load", "a exit", "b enter"]
+
+
+async def test_it_is_saved_again_if_the_load_had_to_wait(app, log):
+    await app.boot(saving(app, log, Recorder("a", log)))
+    await app.replace(Recorder("b", log, load=lambda _: asyncio.sleep(0)))
+    assert log == ["a enter", "a saved", "b load", "a saved", "a exit", "b enter"]
+
+
+async def test_a_failed_save_fails_the_navigation(app, log):
+    await app.boot(scene := Recorder("a", log))
+    with app.register_save(lambda: 1 / 0, scene=scene), pytest.raises(ZeroDivisionError):
+        await app.pop()
+    assert (log, scene.is_input_enabled) == (["a enter"], True)
+
+
+async def test_a_scene_that_was_never_committed_is_never_saved(pilot, app, log):
+    app.boot(saving(app, log, Recorder("a", log, enter=Gate())))
+    await pilot.step()
+    await app.save()
+    await app.quit()
+    assert log == ["a enter", "a exit"]
+
+
+async def test_quit_saves_once_before_any_exit_and_raises_a_failure_last(app, log):
+    app.register_save(lambda: 1 / 0)
+    await app.boot(saving(app, log, Recorder("a", log)))
+    await app.push(saving(app, log, Recorder("b", log)))
+    log.clear()
+    with pytest.raises(ZeroDivisionError):
+        await app.quit()
+    assert log == ["a saved", "b saved", "b exit", "a exit"]
+
+
+async def test_saves_never_overlap_and_are_never_cancelled(pilot, app, log):
+    async def slow():
+        log.append("begin")
+        await asyncio.sleep(1)
+        log.append("end")
+
+    await app.boot(scene := AppScene())
+    app.register_save(slow, scene=scene)
+    caller = asyncio.create_task(app.save())
+    await pilot.step()
+    caller.cancel()
+    app.replace(AppScene("lost"))
+    await pilot.advance(1.5)
+    await app.replace(AppScene("won"))
+    assert log == ["begin", "end"] * 3
+    assert names(app.scenes) == ["won"]
+
+
+async def test_a_hook_can_save_but_a_save_cannot(app, log):
+    app.register_save(lambda: log.append("saved"))
+    await app.boot(Recorder("a", log, enter=lambda scene: scene.app.save()))
+    assert log == ["a enter", "saved"]
+    with app.register_save(app.save), pytest.raises(SceneError, match="wait for itself"):
+        await app.save()
+
+
+@pytest.mark.parametrize("stuck", ["hook", "task", "save", "earlier save"])
+async def test_quit_ends_in_bounded_time(log, stuck):
+    async def task():
+        try:
+            await Gate()()
+        finally:
+            await Gate()()
+
+    async with Pilot(shutdown_timeout=2) as pilot:
+        app = pilot.app
+        await app.boot(scene := Recorder("a", log, exit=Gate() if stuck == "hook" else None))
+        if stuck == "task":
+            scene.start_task(task)
+        if "save" in stuck:
+            registration = app.register_save(Gate())
+        if stuck == "earlier save":
+            app.save()
+            await pilot.step()
+            registration.dispose()
+        await pilot.step()
+        with pytest.raises(TimeoutError, match="shutdown_timeout"):
+            await app.quit()
+        assert (log[-1], pilot.frame) == ("a exit", pytest.approx(121, abs=2))
+
+
+async def test_closing_twice_during_a_slow_autosave_and_a_transition(log):
+    answers = [False, True]
+
+    async def confirm():
+        log.append("prompt")
+        await asyncio.sleep(0.1)
+        return answers.pop(0)
+
+    async def save():
+        updates = len(level.updates)
+        await asyncio.sleep(1)
+        log.append(f"saved {updates}")
+
+    async with Pilot(on_close_request=confirm) as pilot:
+        app = pilot.app
+        await app.boot(level := Recorder("level", log))
+        app.register_save(save)
+        app.autosave(0.1)
+        await pilot.step(10)
+        app.push(AppScene(), transition=Probe(duration=9))
+        for _ in range(2):
+            await pilot.close_window()
+            await pilot.close_window()
+            await pilot.advance(0.2)
+        await app.quit()
+    assert log == ["level enter", "prompt", "prompt", "saved 6", "saved 10", "level exit"]
+
+
+async def test_an_asset_scope_is_closed_once_after_the_operation(app, log):
+    class Scope:
+        async def aclose(self):
+            log.append("closed")
+
+    scene = Recorder("a", log)
+    registration = app.register_asset_scope(scene, Scope())
+    app.register_asset_scope(scene, Scope()).dispose()
+    await app.boot(scene)
+    with pytest.raises(Boom):
+        await app.replace(Recorder("b", log, enter=Boom()))
+    assert "closed" not in take(log)
+    await app.replace(Recorder("c", log))
+    registration.dispose()
+    registration.dispose()
+    assert log == ["a exit", "c enter", "closed"]
+
+
+@pytest.mark.parametrize(
+    "register",
+    [
+        lambda app, scene: app.register_clock(scene, object()),
+        lambda app, scene: app.register_asset_scope(scene, object()),
+        lambda app, scene: app.register_input_context(scene, app.input, {}),
+        lambda app, scene: app.register_save(None, scene=scene),
+        lambda app, scene: app.add_observer(asyncio.sleep),
+        lambda app, scene: scene.attach_node(3),
+    ],
+)
+async def test_registering_the_wrong_thing(app, register):
+    with pytest.raises(TypeError):
+        register(app, AppScene())
