@@ -23,6 +23,8 @@ from scenekit._stack.host import StackEvent
 from scenekit._stack.operation import SceneOperation
 from scenekit._stack.stack import SceneStack
 from scenekit._time.clock import GameClock, Timer
+from scenekit._tools.inspector import Inspector
+from scenekit._tools.snapshot import snapshot
 from scenekit._transition.base import PhasedTransition, Transition
 from scenekit._transition.context import TransitionContext
 
@@ -38,6 +40,7 @@ __all__ = [
     "InputContext",
     "InputEvent",
     "InputRouter",
+    "Inspector",
     "LoadingScene",
     "PhasedTransition",
     "SaveError",
@@ -56,5 +59,6 @@ __all__ = [
     "action",
     "easing",
     "run",
+    "snapshot",
     "transition_to",
 ]

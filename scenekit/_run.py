@@ -10,6 +10,7 @@ from scenekit._app.coordinator import SceneCoordinator
 from scenekit._graphics.viewport import Size, check_size
 from scenekit._stack.scene import Scene
 from scenekit._stack.stack import DEFAULT
+from scenekit._tools.inspector import Inspector
 
 
 def run(
@@ -23,6 +24,7 @@ def run(
     vsync: bool = True,
     fps: float = 60,
     transition: Any = DEFAULT,
+    inspector: bool = False,
     **options: Any,
 ) -> None:
     """Open a window and an asyncio loop, and play from `scene` until the game quits.
@@ -41,6 +43,8 @@ def run(
 
     async def play() -> None:
         async with SceneCoordinator(window=window, name=name, **options) as app:
+            if inspector:
+                Inspector(app)
             first = scene if isinstance(scene, Scene) or not callable(scene) else scene()
             await app.run(first, transition=transition, fps=fps)
 

@@ -25,6 +25,7 @@ class Runner:
         self.activity: Activity | None = None
         self.awaited: object = None  # What the activity returned, for saying where it waits.
         self.before_step: Callable[[], None] | None = None
+        self.on_wait: Callable[[Activity], None] | None = None
         self.waits = 0  # How often any activity has had to wait.
         self._task: asyncio.Task[Any] | None = None  # Set while the activity is waiting.
         self._stop: Callable[[], bool] | None = None
@@ -98,6 +99,8 @@ class Runner:
                         *(activity, spent),
                     )
             self.waits += 1
+            if self.on_wait:
+                self.on_wait(activity)
             self._task = asyncio.current_task()
             self._arm()
             self.poll()

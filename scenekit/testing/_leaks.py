@@ -154,6 +154,9 @@ class Leaks:
         self._found |= {suspect.report: None for suspect in self._suspects if suspect.alive()}
         if any(suspect.alive() for suspect in self._gl_suspects):
             gc.collect()
+            # pyglet's batch for sprites that have none keeps their textures until it is rebuilt.
+            pyglet.graphics.get_default_batch()._update_draw_list()
+            gc.collect()
             # One that a scene still holds is freed with that scene, when the test lets go of it.
             self._found |= {
                 s.report: None for s in self._gl_suspects if s.alive() and not s.visit()

@@ -32,6 +32,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+TEST = "the test"  # The activity of a scenario that `explore` runs.
+
 
 class Pilot:
     """An app with virtual time and scripted input. Use it with `async with`, which ends in `quit`.
@@ -170,7 +172,8 @@ class Pilot:
             self._hang(what, seconds)
 
     async def _await_operation(self, future: asyncio.Future[None]) -> None:
-        if current.get() is None and not await self._stepper.follow(future, self._timeout):
+        in_game = (activity := current.get()) is not None and activity.what != TEST
+        if not in_game and not await self._stepper.follow(future, self._timeout):
             self._hang("An operation", self._timeout)
         await future
 
@@ -294,7 +297,8 @@ class Pilot:
     @contextlib.contextmanager
     def record(self, path: str | os.PathLike[str], *, every: int = 3) -> Iterator[None]:
         """Write every third frame of the `with` block to a GIF."""
-        frames = [self.screenshot()][:0]
+        self.screenshot()  # Without OpenGL, fail now.
+        frames: list[Image] = []
         first = self.frame + 1
 
         def keep() -> None:

@@ -127,7 +127,9 @@ class Broken(AppScene):
         self.fail("handler")
 
 
-@pytest.mark.parametrize("where", ["update", "draw", "resize", "timer", "task", "action", "handler"])
+@pytest.mark.parametrize(
+    "where", ["update", "draw", "resize", "timer", "task", "action", "handler"]
+)
 async def test_a_scene_error_ends_the_app_without_saving(gl_pilot, log, where):
     app = gl_pilot.app
     app.register_save(lambda: log.append("saved"))

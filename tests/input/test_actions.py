@@ -151,7 +151,9 @@ async def test_an_async_action_does_not_start_again_while_it_lives(pilot, app, l
     assert log == [1, 1]
 
 
-async def test_rebinding_triggers_nothing_reports_clashes_and_survives_a_restart(pilot, app, player):
+async def test_rebinding_triggers_nothing_reports_clashes_and_survives_a_restart(
+    pilot, app, player
+):
     capture = asyncio.create_task(app.input.capture())
     await pilot.step()
     with pytest.raises(SceneError, match="already waiting"):

@@ -1,4 +1,5 @@
 import asyncio
+import itertools
 import math
 from types import SimpleNamespace
 
@@ -21,7 +22,9 @@ def run(clock, seconds):
         clock.tick(1 / 60)
 
 
-@pytest.mark.parametrize(("interval", "calls"), [(0.1, 100), (0.025, 400), (0.001, 10_000), (0, 600)])
+@pytest.mark.parametrize(
+    ("interval", "calls"), [(0.1, 100), (0.025, 400), (0.001, 10_000), (0, 600)]
+)
 def test_intervals_do_not_drift(clock, log, interval, calls):
     clock.every(interval, lambda: log.append(1))
     run(clock, 10)
@@ -103,7 +106,13 @@ def test_an_async_callback_is_refused(clock):
 
 def test_tweens_of_numbers_tuples_vectors_and_colours(clock):
     thing = SimpleNamespace(x=0, position=(0, 0), speed=Vec2(0, 0), color=(0, 0, 0, 9), opacity=0)
-    targets = {"x": 1, "position": (2, 4), "speed": Vec2(6, 8), "color": (255, 9, 0), "opacity": 255}
+    targets = {
+        "x": 1,
+        "position": (2, 4),
+        "speed": Vec2(6, 8),
+        "color": (255, 9, 0),
+        "opacity": 255,
+    }
     clock.tween(thing, 1, **targets)
     clock.tick(0.5)
     assert vars(thing) == {
@@ -160,4 +169,4 @@ async def test_frames_add_up_to_exactly_their_length(pilot):
 def test_each_easing_goes_from_0_to_1_without_a_jump(name):
     values = [getattr(easing, name)(n / 10_000) for n in range(10_001)]
     assert (values[0], values[-1]) == (0, 1)
-    assert max(abs(a - b) for a, b in zip(values, values[1:], strict=False)) < 0.02
+    assert max(abs(a - b) for a, b in itertools.pairwise(values)) < 0.02

@@ -67,7 +67,9 @@ async def test_slow_motion_reaches_update(pilot, app):
 
 
 async def test_going_back_gives_a_fresh_clock(pilot, app, log):
-    await app.boot(Recorder("a", [], enter=lambda s: s.clock.every(1, lambda: log.append(1)) and None))
+    await app.boot(
+        Recorder("a", [], enter=lambda s: s.clock.every(1, lambda: log.append(1)) and None)
+    )
     with pytest.raises(Boom):
         await app.replace(Recorder("b", [], enter=Boom()))
     await pilot.advance(1)

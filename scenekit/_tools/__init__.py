@@ -1,0 +1,1 @@
+"""Aids for developers: the inspector and the gallery of effects."""

@@ -1,0 +1,147 @@
+"""The rules that every transition must keep."""
+
+from __future__ import annotations
+
+import contextlib
+import inspect
+import random
+from collections.abc import AsyncIterator, Iterator
+from typing import TYPE_CHECKING
+
+from scenekit._app.scene import AppScene
+from scenekit._errors import NOT_ERRORS
+from scenekit._stack.host import require_transition
+from scenekit._stack.operation import SceneOperation
+from scenekit._transition.base import Transition
+from scenekit.testing._census import Census
+from scenekit.testing._images import differing
+from scenekit.testing._pilot import Pilot
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+SIZE = (64, 36)
+OLD, NEW, NEWER = (200, 40, 40), (40, 80, 200), (40, 200, 80)
+
+
+def fingerprint(effect: object) -> set[tuple[str, object]]:
+    """Enough of an effect's attributes to notice one being set, or a container being filled."""
+    members = inspect.getmembers_static(type(effect), inspect.ismemberdescriptor)
+    names = {*getattr(effect, "__dict__", ()), *(name for name, _ in members)}
+    values = {name: getattr(effect, name, None) for name in names}
+    return {
+        (name, (id(value), len(value) if isinstance(value, list | dict | set) else 0))
+        for name, value in values.items()
+    }
+
+
+class _Flat(AppScene):
+    def __init__(self, color: tuple[int, int, int]) -> None:
+        self.clear_color = color
+
+
+async def check_transition(effect: Transition) -> None:
+    """Play `effect` offscreen as games might. Raises `AssertionError`, naming a broken rule."""
+    require_transition(effect)
+    before = fingerprint(effect)
+    with contextlib.ExitStack() as undo:
+        undo.callback(random.setstate, random.getstate())
+        with _rule(effect, "complete"):
+            async with _pilot() as pilot:
+                film = await _film(pilot, pilot.app.replace(_Flat(NEW), transition=effect))
+                await _expect(pilot, NEW)
+                await pilot.app.push(_Flat(OLD), transition=effect)
+                await pilot.app.pop(transition=effect)
+                await _expect(pilot, NEW)
+        with _rule(effect, "cope with no old or no new scene"):
+            async with _pilot() as pilot:
+                await pilot.app.clear(transition=effect)
+                await pilot.app.boot(_Flat(NEW), transition=effect)
+                await _expect(pilot, NEW)
+        with _rule(effect, "keep the state of a run on ctx, so that it can be reused and shared"):
+            await _check_sharing(effect, film)
+            changed = {name for name, _ in fingerprint(effect) - before}
+            assert not changed, f"it changed its own {', '.join(sorted(changed))}"
+        await _check_interruptions(effect, len(film))
+
+
+@contextlib.contextmanager
+def _rule(effect: Transition, rule: str) -> Iterator[None]:
+    try:
+        yield
+    except NOT_ERRORS:
+        raise
+    except BaseException as error:
+        raise AssertionError(f"{type(effect).__name__} must {rule}, but: {error!r}") from error
+
+
+@contextlib.asynccontextmanager
+async def _pilot() -> AsyncIterator[Pilot]:
+    async with Pilot(SIZE, gl=True, timeout=30) as pilot:
+        pilot._stepper.patience = 0
+        await pilot.app.boot(_Flat(OLD))
+        await pilot.step()
+        yield pilot
+
+
+async def _shoot(pilot: Pilot, film: list[Image]) -> None:
+    random.seed(len(film))  # An effect may be random, and its runs must still compare.
+    await pilot.step()
+    film.append(pilot.screenshot())
+
+
+async def _film(pilot: Pilot, operation: SceneOperation) -> list[Image]:
+    film: list[Image] = []
+    while not operation.done:
+        assert len(film) < 30 * 60, "it was still running after 30 s"
+        await _shoot(pilot, film)
+    await operation
+    return film
+
+
+async def _expect(pilot: Pilot, color: tuple[int, int, int]) -> None:
+    await pilot.step()
+    shown = pilot.screenshot().getcolors()
+    assert shown == [(SIZE[0] * SIZE[1], color)], "something of it was drawn after its end"
+
+
+async def _check_sharing(effect: Transition, expected: list[Image]) -> None:
+    async with _pilot() as first, _pilot() as second:
+        films: dict[Pilot, list[Image]] = {first: [], second: []}
+        lag = len(expected) // 4 + 1
+        for frame in range(len(expected) + lag):
+            for pilot, start in ((first, 0), (second, lag)):
+                if frame == start:
+                    pilot.app.replace(_Flat(NEW), transition=effect)
+                if frame >= start:
+                    await _shoot(pilot, films[pilot])
+    for film in films.values():
+        for frame, pair in enumerate(zip(expected, film, strict=False)):
+            assert differing(*pair, 8)[1] < 0.02, f"frame {frame} differs from one run to the next"
+
+
+async def _check_interruptions(effect: Transition, frames: int) -> None:
+    async with _pilot() as pilot:
+        app, census, counts = pilot.app, Census(), {}
+        for frame in (frames - 1, frames // 4, *range(frames)):
+            with _rule(effect, f"stop and clean up when it is interrupted (at frame {frame})"):
+                for follower in (None, effect):
+                    app.replace(_Flat(NEW), transition=effect)
+                    await pilot.step(frame)
+                    app.replace(_Flat(OLD), transition=follower)
+                    await pilot.step(2 if follower else 0)
+                    newer = app.replace(_Flat(NEWER))
+                    await pilot.step()
+                    assert newer.done, "it went on after it was cancelled"
+                await _expect(pilot, NEWER)
+                pilot._raise_errors()
+            if frame == 0:  # The runs before this one have filled every cache.
+                counts = census.count()
+        with _rule(effect, "free its GL objects"):
+            grown = {k: n - counts[k] for k, n in census.count().items() if n > counts[k]}
+            assert not grown, f"{frames} interrupted runs left {grown}"
+    for frame in range(frames):
+        with _rule(effect, f"let the app quit (at frame {frame})"):
+            async with _pilot() as pilot:
+                pilot.app.replace(_Flat(NEW), transition=effect)
+                await pilot.step(frame)
