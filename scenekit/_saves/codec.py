@@ -8,7 +8,7 @@ import io
 import math
 import pickle
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_type_hints
 
 import attrs
 
@@ -35,6 +35,17 @@ def _converter() -> Converter:
 
     converter = Converter()
     configure_converter(converter)
+    # cattrs makes a list of a tuple that has no annotation, and cannot read pyglet's vectors.
+    converter.register_unstructure_hook_func(
+        lambda kind: kind is tuple, lambda items: tuple(map(converter.unstructure, items))
+    )
+
+    def named_tuple(kind: Any) -> Callable[[Any, Any], Any]:
+        hints = get_type_hints(kind)
+        kinds = [hints.get(name, Any) for name in kind._fields]
+        return lambda items, _: kind(*map(converter.structure, items, kinds))
+
+    converter.register_structure_hook_factory(lambda kind: hasattr(kind, "_make"), named_tuple)
     return converter
 
 

@@ -1,0 +1,153 @@
+import errno
+import itertools
+import os
+import random
+import stat
+import subprocess
+import sys
+import tempfile
+
+import pytest
+
+from scenekit import SaveError, SaveStore
+
+
+class Disk:
+    """Logs each step of a write, and fails the one that it is told to."""
+
+    def __init__(self, monkeypatch, fail_at=None):
+        self.steps, self.fail_at = [], fail_at
+        for module, name in ((tempfile, "mkstemp"), (os, "replace")):
+            monkeypatch.setattr(module, name, self.wrap(name, getattr(module, name)))
+        fsync, fdopen = os.fsync, os.fdopen
+
+        def sync(handle):
+            kind = "folder" if stat.S_ISDIR(os.fstat(handle).st_mode) else "file"
+            self.wrap(f"sync {kind}", fsync)(handle)
+
+        def opened(*args):
+            file = fdopen(*args)
+            file.write = self.wrap("write", write := file.write, lambda data: write(data[:9]))
+            file.flush = self.wrap("flush", file.flush)
+            return file
+
+        monkeypatch.setattr(os, "fsync", sync)
+        monkeypatch.setattr(os, "fdopen", opened)
+
+    def wrap(self, name, call, half=None):
+        def step(*args, **kwargs):
+            self.steps.append(name)
+            if len(self.steps) == self.fail_at:
+                if half:
+                    half(*args)
+                raise OSError(errno.ENOSPC, "No space left on device")
+            return call(*args, **kwargs)
+
+        return step
+
+
+async def test_a_write_syncs_its_file_and_then_its_folder(store, monkeypatch):
+    store.directory.mkdir()
+    disk = Disk(monkeypatch)
+    await store.write("a", 1)
+    assert [step for step in disk.steps if step != "flush"] == [
+        *("mkstemp", "write", "sync file", "replace", "sync folder")
+    ]
+
+
+@pytest.mark.parametrize("damaged", [False, True])
+async def test_a_fault_at_every_step(tmp_path, monkeypatch, damaged):
+    for step in itertools.count(1):
+        store = SaveStore(tmp_path / str(step))
+        for value in ("old", "lost") if damaged else ("older", "old"):
+            await store.write("a", value)
+        if damaged:
+            os.truncate(store.directory / "a.json", 40)
+        with monkeypatch.context() as patch:
+            disk = Disk(patch, step)
+            try:
+                await store.write("a", "new")
+            except SaveError:
+                assert await store.read("a") in ("old", "new")
+                assert not list(store.directory.glob(".*"))
+                continue
+        assert (len(disk.steps), await store.read("a")) == (step - 1, "new")
+        assert step > 12
+        break
+
+
+@pytest.mark.parametrize("damage", [b'{"format": 1, "ver', b"", bytes(99), b"[]", b'{"format": 1}'])
+async def test_a_damaged_save_reads_as_the_one_before(store, damage):
+    for value in ("first", "second"):
+        await store.write("a", value)
+    (store.directory / "a.json").write_bytes(damage)
+    assert (await store.read("a"), store.recovered) == ("first", {"a"})
+    await store.write("a", "third")
+    assert store.recovered == set()
+    assert [path.read_bytes() for path in store.directory.glob("*.damaged-*")] == [damage][
+        : len(damage)
+    ]
+    (store.directory / "a.json").unlink()
+    assert await store.read("a") == "first"
+
+
+async def test_damage_never_looks_like_a_new_game(store):
+    await store.write("a", "only")
+    os.truncate(store.directory / "a.json", 40)
+    for _ in range(2):
+        with pytest.raises(SaveError, match="no earlier copy"):
+            await store.read("a")
+
+
+async def test_a_failed_write_that_nobody_awaited_is_logged(store, caplog):
+    import gc
+
+    store.write("a", object())
+    await store.read("a")
+    gc.collect()
+    assert "nothing was waiting" in caplog.text
+
+
+WRITER = """
+import asyncio, itertools, sys
+from scenekit import SaveStore
+
+async def main():
+    store = SaveStore(sys.argv[1])
+    for n in itertools.count():
+        await store.write(sys.argv[2], [n] * 2000)
+        print(n, flush=True)
+
+asyncio.run(main())
+"""
+
+
+def writer(store, slot):
+    command = [sys.executable, "-c", WRITER, store.directory, slot]
+    return subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+
+
+async def test_a_writer_that_is_killed_loses_nothing(store):
+    rng = random.Random(1)
+    for round_ in range(12):
+        with writer(store, f"slot{round_}") as process:
+            confirmed = [process.stdout.readline() for _ in range(rng.randint(1, 5))]
+            sum(range(rng.randrange(300_000)))  # To land anywhere in the next write.
+            process.kill()
+            confirmed += process.stdout.readlines()
+        last = int(confirmed[-1])
+        assert await store.read(f"slot{round_}") in ([last] * 2000, [last + 1] * 2000)
+    assert store.recovered == set()
+
+
+async def test_two_processes_cannot_corrupt_a_slot(store):
+    with writer(store, "a") as one, writer(store, "a") as two:
+        try:
+            for _ in range(30):
+                assert "" not in (one.stdout.readline(), two.stdout.readline())
+                value = await store.read("a")
+                assert value == value[:1] * 2000
+        finally:
+            one.kill()
+            two.kill()
+    assert store.recovered == set()
