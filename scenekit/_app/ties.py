@@ -89,6 +89,7 @@ class ScopeTie(Tie):
         close = getattr(scope, "aclose", None) or getattr(scope, "close", None)
         if not callable(close):
             raise TypeError(f"{scope!r} has no close() or aclose(), so it is not an asset scope.")
+        self.scope = scope
         self._close: Callable[[], object] = close
 
     def release(self) -> object:

@@ -103,8 +103,13 @@ class Leaks:
         self._suspect(
             f"the asset scope {scope.name!r} open",
             "Use self.assets, app.assets.shared or app.register_asset_scope().",
-            lambda: not scope.closed and scope is not scope._cache.shared,
+            lambda: not scope.closed and not self._has_owner(scope),
         )
+
+    def _has_owner(self, scope: AssetScope) -> bool:
+        stage = self._app.scenes.stage
+        ties = (tie for visit in (*stage.visits, *stage.preloaded) for tie in visit.ties)
+        return scope is scope._cache.shared or any(getattr(t, "scope", None) is scope for t in ties)
 
     def _make_gl_object(self, real: Any, obj: Any, *args: Any, **kwargs: Any) -> None:
         real(obj, *args, **kwargs)

@@ -1,0 +1,151 @@
+import json
+import wave
+import zipfile
+from pathlib import Path
+
+import pyglet
+import pytest
+from helpers import BLUE, RED, near
+from PIL import Image, ImageFont
+
+from scenekit import AppScene, AssetError
+from scenekit.testing import Pilot
+
+
+def corners(texture):
+    """Top left and bottom right, as RGBA."""
+    data = texture.get_image_data().get_bytes("RGBA", -texture.width * 4)
+    return tuple(data[:4]), tuple(data[-4:])
+
+
+def picture(mode, top, bottom):
+    image = Image.new(mode, (33, 17), bottom)
+    image.paste(Image.new(mode, (33, 8), top))
+    return image
+
+
+COLORS = picture("RGB", RED, BLUE)
+OPAQUE = (*RED, 255), (*BLUE, 255)
+TURNED = Image.Exif()
+TURNED[0x0112] = 6
+
+
+@pytest.mark.parametrize(
+    ("name", "image", "options", "expected"),
+    [
+        ("rgb.png", COLORS, {}, OPAQUE),
+        ("keyed.png", COLORS, {"transparency": RED}, ((*RED, 0), OPAQUE[1])),
+        ("rgba.png", picture("RGBA", (*RED, 9), OPAQUE[1]), {}, ((*RED, 9), OPAQUE[1])),
+        ("palette.png", COLORS.quantize(2), {}, OPAQUE),
+        ("grey.png", picture("L", 50, 200), {}, ((50, 50, 50, 255), (200, 200, 200, 255))),
+        ("la.png", picture("LA", (50, 9), (7, 99)), {}, ((50, 50, 50, 9), (7, 7, 7, 99))),
+        ("1bit.png", picture("1", 1, 0), {}, ((255,) * 4, (0, 0, 0, 255))),
+        (
+            "16.png",
+            picture("I;16", 0x8080, 0),
+            {"transparency": 0},
+            ((128, 128, 128, 255), (0,) * 4),
+        ),
+        ("cmyk.jpg", COLORS.convert("CMYK"), {"quality": 100}, OPAQUE),
+        (
+            "turned.jpg",
+            COLORS.rotate(90, expand=True),
+            {"exif": TURNED, "quality": 100, "subsampling": 0},
+            OPAQUE,
+        ),
+        ("a.webp", COLORS, {"lossless": True}, OPAQUE),
+        ("a.gif", COLORS, {}, OPAQUE),
+        ("a.bmp", COLORS, {}, OPAQUE),
+        ("really a jpeg.png", COLORS, {"format": "JPEG", "subsampling": 0, "quality": 100}, OPAQUE),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+async def test_images_are_upright_and_in_the_right_colours(
+    assets, tmp_path, name, image, options, expected
+):
+    image.save(tmp_path / name, **options)
+    texture = await assets.image(name)
+    assert (texture.width, texture.height) == (33, 17)
+    assert all(map(near, corners(texture), expected))
+
+
+async def test_nearest_filtering_is_a_texture_of_its_own(assets, tmp_path):
+    COLORS.save(tmp_path / "a.png")
+    smooth, sharp = await assets.image("./a.png"), await assets.image("a.png", nearest=True)
+    assert smooth is await assets.image(Path("a.png"))
+    assert (smooth.mag_filter, sharp.mag_filter) == (pyglet.gl.GL_LINEAR, pyglet.gl.GL_NEAREST)
+
+
+@pytest.mark.parametrize("name", ["a.gif", "a.webp", "a.png"])
+async def test_an_animation(assets, tmp_path, name):
+    frames = [COLORS, picture("RGB", BLUE, RED)]
+    frames[0].save(
+        tmp_path / name, save_all=True, append_images=frames[1:], duration=[50, 200], lossless=True
+    )
+    animation = await assets.animation(name)
+    assert [frame.duration for frame in animation.frames] == [0.05, 0.2]
+    assert corners(animation.frames[1].image) == OPAQUE[::-1]
+
+
+async def test_a_sound_and_a_font(assets, tmp_path):
+    with wave.open(str(tmp_path / "beep.WAV"), "wb") as file:
+        file.setparams((1, 2, 8000, 0, "NONE", ""))
+        file.writeframes(bytes(8000))
+    (tmp_path / "a.ttf").write_bytes(ImageFont.load_default(10).font_bytes)
+    assert (await assets.sound("beep.WAV")).duration == 0.5
+    assert pyglet.font.have_font(await assets.font("a.ttf"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+async def test_text_and_json_as_editors_save_them(assets, tmp_path, encoding):
+    (tmp_path / "a.json").write_text('{"name":\n"Zoë"}', encoding, newline="\r\n")
+    assert await assets.text("a.json") == '{"name":\n"Zoë"}'
+    (await assets.json("a.json")).clear()
+    assert await assets.json("a.json") == {"name": "Zoë"}
+
+
+@pytest.mark.parametrize(
+    ("path", "message"),
+    [
+        ("art/hero.png", "Did you mean 'Art/Hero.png'"),
+        ("nowhere/a.png", "no such file"),
+        ("Art", "Cannot load Art"),
+        ("text.png", "damaged, or is not one of"),
+        ("cut.png", "truncated"),
+        ("wide.png", "20000 by 1"),
+    ],
+)
+async def test_a_missing_or_broken_image(assets, tmp_path, path, message):
+    (tmp_path / "Art").mkdir()
+    Image.effect_noise((64, 64), 99).save(tmp_path / "Art/Hero.png")
+    Image.new("1", (20_000, 1)).save(tmp_path / "wide.png")
+    (tmp_path / "text.png").write_text("hello")
+    (tmp_path / "cut.png").write_bytes((tmp_path / "Art/Hero.png").read_bytes()[:999])
+    with pytest.raises(AssetError, match=message) as raised:
+        await assets.images(["Art/Hero.png", path])
+    assert (raised.value.path, raised.value.__cause__ is not None) == (path, True)
+
+
+async def test_broken_json_says_where_and_can_be_mended(assets, tmp_path):
+    (tmp_path / "a.json").write_text("[1,\n2 3]")
+    with pytest.raises(AssetError, match=r"a\.json: .*line 2"):
+        await assets.json("a.json")
+    (tmp_path / "a.json").write_text("[1]")
+    assert await assets.json("a.json") == [1]
+
+
+async def test_a_package_resource_as_root_and_no_opengl(tmp_path):
+    class Level(AppScene):
+        async def load(self):
+            self.image = await self.assets.image("a.png")
+            self.walk = await self.assets.animation("a.png")
+            self.data = await self.assets.json("levels/1.json")
+
+    with zipfile.ZipFile(tmp_path / "game.zip", "w") as archive:
+        archive.writestr("levels/1.json", json.dumps([1]))
+        with archive.open("a.png", "w") as file:
+            COLORS.save(file, "PNG")
+    with zipfile.ZipFile(tmp_path / "game.zip") as archive:
+        async with Pilot(asset_root=zipfile.Path(archive)) as pilot:
+            await pilot.app.boot(level := Level())
+    assert (level.image.width, len(level.walk.frames), level.data) == (33, 1, [1])
