@@ -3,7 +3,7 @@ import asyncio
 import anyio
 import pyglet
 import pytest
-from helpers import BLUE, RED, Boom, Flat, Gate, Probe, Recorder
+from helpers import BLUE, RED, Boom, Flat, Probe, Recorder
 from PIL import Image
 from pyglet.shapes import Rectangle
 

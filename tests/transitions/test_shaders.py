@@ -48,7 +48,8 @@ async def test_the_forms_of_the_format(screen, declarations, green):
 
 async def test_params_an_image_and_a_callback(screen):
     source = shader(
-        "uniform sampler2D map;\nuniform int n; // = 1\nuniform float t;\nfloat texture(float x) { return x; }",
+        "uniform sampler2D map;\nuniform int n; // = 1\nuniform float t;\n"
+        "float texture(float x) { return x; }",
         "texture2D(map, uv).r, float(n) / 4.0, texture(t)",
     )
     effect = ShaderTransition(

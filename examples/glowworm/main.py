@@ -1,0 +1,29 @@
+"""Glowworm, a small complete game: python examples/glowworm/main.py
+
+With no display it plays a short tour by itself, and writes that as a GIF.
+"""
+
+import asyncio
+from pathlib import Path
+
+import scenekit
+from scenekit.testing import has_display
+
+
+def main() -> None:
+    # Imported here, after `scenekit.testing` has had the chance to switch pyglet to offscreen.
+    if has_display():
+        from menus import Splash
+        from state import OPTIONS
+
+        scenekit.run(Splash(), caption="Glowworm", **OPTIONS)
+    else:
+        from autopilot import write_tour
+
+        print("There is no display, so the game is playing a tour offscreen.")
+        asyncio.run(write_tour(path := Path("glowworm.gif")))
+        print(f"Wrote {path.absolute()}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,52 @@
+"""Volume and rebinding."""
+
+from functools import partial
+
+from state import Settings
+from ui import Choice, Menu
+
+from scenekit import action
+
+
+class Options(Menu[None]):
+    title = "Options"
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+
+    def choices(self) -> list[Choice]:
+        keys: list[Choice] = [
+            (
+                f"{name.title()}: {', '.join(self.app.input.inputs(name)[:2])}",
+                partial(self.rebind, name),
+            )
+            for name in ("up", "down", "left", "right", "dash")
+        ]
+        return [(f"Volume: {self.settings.volume}", self.louder), *keys, ("Reset keys", self.reset)]
+
+    @action("left")
+    def quieter(self) -> None:
+        if self.index == 0:
+            self.settings.volume = max(0, self.settings.volume - 1)
+
+    @action("right")
+    def louder(self) -> None:
+        if self.index == 0:
+            self.settings.volume = min(10, self.settings.volume + 1)
+
+    async def rebind(self, name: str) -> None:
+        self.note.text = f"Press a key or button for {name}"
+        pressed = await self.app.input.capture()
+        if clashes := [other for other in self.app.input.clashes(pressed) if other != name]:
+            self.note.text = f"{pressed} is already used for {clashes[0]}"
+            return
+        # The new input replaces those of its own device only.
+        on_pad = pressed.startswith("pad:")
+        kept = [old for old in self.app.input.inputs(name) if old.startswith("pad:") != on_pad]
+        self.app.input.rebind(name, [pressed, *kept])
+        self.settings.bindings = self.app.input.export_bindings()
+        self.note.text = ""
+
+    def reset(self) -> None:
+        self.settings.bindings = {}
+        self.app.input.import_bindings(None)

@@ -1,0 +1,46 @@
+"""What is saved, and the options that the app is made with."""
+
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+LEVELS = ("The Herb Bed", "The Hedge Maze", "The Long Way Home")
+SLOTS = ("Garden 1", "Garden 2", "Garden 3")
+
+OPTIONS: dict[str, Any] = {
+    "name": "glowworm",
+    "asset_root": Path(__file__).parent / "assets",
+    "virtual_size": (640, 360),
+    "bindings": {
+        "up": ["up", "w", "pad:up", "pad:lefty+"],
+        "down": ["down", "s", "pad:down", "pad:lefty-"],
+        "left": ["left", "a", "pad:left", "pad:leftx-"],
+        "right": ["right", "d", "pad:right", "pad:leftx+"],
+        "dash": ["space", "pad:x"],
+        "pause": ["p", "pad:start"],
+    },
+}
+
+
+@attrs.define
+class Settings:
+    volume: int = 6
+    bindings: dict[str, list[str]] = attrs.Factory(dict)
+    last_slot: str | None = None
+
+
+@attrs.define
+class Progress:
+    level: int = 0
+    seconds: float = 0.0
+    catches: int = 0
+
+
+@attrs.frozen
+class Run:
+    """One game in one slot, which every level of it shares."""
+
+    slot: str
+    progress: Progress
+    settings: Settings

@@ -1,0 +1,86 @@
+"""The game's own integration tests. They run with the project's, or with pytest in this folder."""
+
+import pytest
+
+from scenekit.testing import Pilot, explore  # isort: skip
+
+from autopilot import fetch_next, reach, start_game
+from level import Level
+from menus import Splash
+from state import OPTIONS, Progress
+
+SMALL = {**OPTIONS, "size": (64, 36), "gl": True}
+
+pytestmark = [pytest.mark.asyncio, pytest.mark.pilot(**SMALL)]
+
+
+async def press(pilot, *keys):
+    for key in keys:
+        await pilot.press(key)
+        await pilot.until(lambda: not pilot.app.scenes.transitioning)
+
+
+async def test_a_full_play_through(pilot):
+    level = await start_game(pilot)
+    for number in range(3):
+        assert level.number == number
+        while level.is_input_enabled:
+            await fetch_next(pilot, level)
+        if number < 2:
+            await reach(pilot, "Intro")
+            await reach(pilot, "Level")
+            level = pilot.app.scenes.top
+    await reach(pilot, "Victory")
+    assert level.run.progress.catches == 0
+    await press(pilot, "enter")
+    assert [scene.name for scene in pilot.app.scenes.scenes()] == ["Title"]
+
+
+async def test_pausing_stops_the_moths_and_the_music(pilot):
+    level = await start_game(pilot)
+    await pilot.focus(False)
+    time = level.world.time
+    await pilot.advance(1)
+    assert (level.world.time, level.music.playing) == (time, False)
+    await pilot.focus(True)
+    await pilot.pad("start")
+    assert (level.world.time > time, level.music.playing) == (True, True)
+
+
+async def test_being_caught_and_trying_again_with_a_gamepad(pilot):
+    level = await start_game(pilot)
+    await pilot.pad("lefty", -1)
+    await pilot.advance(0.8)
+    await pilot.pad("lefty", 0)
+    await reach(pilot, "Caught")
+    await pilot.pad("a")
+    await reach(pilot, "Level")
+    again = pilot.app.scenes.top
+    assert (again is level, again.world.hero) == (False, (1, 8))
+    assert (await pilot.app.saves.read("Garden 1", Progress)).catches == 1
+
+
+async def test_options_and_progress_survive_a_restart(tmp_path):
+    async with Pilot(save_dir=tmp_path, **SMALL) as pilot:
+        level = await start_game(pilot)
+        await pilot.app.replace(Level(level.run, 1, intro=False))
+        await press(pilot, "escape", "down", "down", "enter", "left", "up", "up", "enter", "enter")
+        assert pilot.app.scenes.top.note.text == "enter is already used for accept"
+        await press(pilot, "enter", "x")
+        await pilot.close_window()
+    async with Pilot(save_dir=tmp_path, **SMALL) as pilot:
+        pilot.app.boot(Splash())
+        await reach(pilot, "Title")
+        await press(pilot, "enter")
+        await reach(pilot, "Intro")
+        level = pilot.app.scenes.top.level
+        assert (level.number, level.music.volume) == (1, 0.5)
+        assert pilot.app.input.inputs("dash") == ["x", "pad:x"]
+
+
+async def test_no_interruption_breaks_it():
+    async def scenario(pilot):
+        await start_game(pilot)
+        await press(pilot, "escape", "down", "enter", "escape", "up", "enter", "down", "enter")
+
+    assert await explore(scenario, limit=25, **SMALL) == 25
