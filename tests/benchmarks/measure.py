@@ -1,0 +1,121 @@
+"""The workloads. Each engine's script supplies only the way that its users would do the work."""
+
+import ctypes
+import json
+import os
+import random
+import sys
+import time
+from time import perf_counter
+
+STARTED = perf_counter()
+
+ART = os.environ["BENCH_ART"]
+BALLS = [f"{ART}/red.png", f"{ART}/blue.png"]
+PICTURES = [f"{ART}/{n}.png" for n in range(200)]
+BIG, SMALL, SECONDS = (1280, 720), (320, 240), 0.7
+
+
+def report(**figures):
+    os.write(1, json.dumps(figures).encode() + b"\n")
+    os._exit(0)  # Some engines take longer to tear down than to measure.
+
+
+def main(workloads):
+    report(**workloads[sys.argv[1]](*sys.argv[2:]))
+
+
+def percentile(values, share=0.5):
+    return sorted(values)[int(share * (len(values) - 1))]
+
+
+def finish_drawing():
+    ctypes.CDLL("libGL.so.1").glFinish()
+
+
+def spots(seed):
+    rng = random.Random(seed)
+    return [(rng.randrange(BIG[0] - 32), rng.randrange(BIG[1] - 32)) for _ in range(2000)]
+
+
+def microseconds(work, calls=1):
+    """The median cost of one call, where `work()` makes `calls` of them."""
+    samples, stop = [], perf_counter() + 0.6
+    while (began := perf_counter()) < stop or len(samples) < 3:
+        work()
+        samples.append((perf_counter() - began) / calls * 1e6)
+    return percentile(samples)
+
+
+def repeated(pair):
+    return microseconds(lambda: [pair() for _ in range(50)], 50)
+
+
+def transition(step, start, is_busy):
+    """Unthrottled frames of update, draw, flip and glFinish, over three runs of an effect."""
+
+    def frame(first=lambda: None):
+        began = perf_counter()
+        first()
+        step()
+        finish_drawing()
+        return (perf_counter() - began) * 1000
+
+    plain = [frame() for _ in range(20)][5:]
+    runs = []
+    for _ in range(3):
+        runs.append([frame(start)])
+        while is_busy():
+            runs[-1].append(frame())
+        runs[-1] += [frame(), frame()]
+    return {
+        "plain_frame_ms": percentile(plain),
+        "frame_ms": percentile(runs[1] + runs[2]),
+        "first_longest_ms": max(runs[0]),
+        "longest_ms": (max(runs[1]) + max(runs[2])) / 2,
+    }
+
+
+class Pacing:
+    """Call it on each frame. After half a second to warm up it takes five, and reports."""
+
+    def __init__(self):
+        self.calls, self.stamps = 0, []
+
+    def __call__(self):
+        now = perf_counter()
+        self.calls += 1
+        if self.calls <= 30:
+            self.cpu = time.process_time()
+            return
+        self.stamps.append(now)
+        if (span := now - self.stamps[0]) >= 5:
+            pairs = zip(self.stamps, self.stamps[1:], strict=False)
+            errors = [abs(after - before - 1 / 60) * 1000 for before, after in pairs]
+            report(
+                hz=len(errors) / span,
+                median_error_ms=percentile(errors),
+                p99_error_ms=percentile(errors, 0.99),
+                cpu_percent=(time.process_time() - self.cpu) / span * 100,
+            )
+
+
+class Loading:
+    """Call `frame` at the start of each frame, and `done` when every texture exists."""
+
+    def __init__(self):
+        self.stamps = [perf_counter()]
+
+    def frame(self):
+        self.stamps.append(perf_counter())
+
+    def done(self):
+        finish_drawing()
+        self.frame()
+        gaps = [after - before for before, after in zip(self.stamps, self.stamps[1:], strict=False)]
+        report(total_ms=sum(gaps) * 1000, longest_ms=max(gaps) * 1000)
+
+
+def first_frame():
+    finish_drawing()
+    report(start_ms=(perf_counter() - STARTED) * 1000)

@@ -1,0 +1,92 @@
+"""arcade has neither a stack nor transitions: a pair is two `show_view` calls, a fade a rectangle."""
+
+import measure  # isort: skip
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import arcade
+
+
+def window(size=measure.SMALL):
+    return arcade.Window(*size, antialiasing=False, vsync=False)
+
+
+class Listening(arcade.View):
+    def on_key_press(self, symbol, modifiers): ...
+
+    def on_key_release(self, symbol, modifiers): ...
+
+
+def nav():
+    show, views = window().show_view, (Listening(), Listening())
+    return {"pair_us": measure.repeated(lambda: (show(views[0]), show(views[1])))}
+
+
+def transition(name):
+    screen, crowds, began = window(measure.BIG), [], None
+    for index, path in enumerate(measure.BALLS):
+        texture, crowd = arcade.load_texture(path), arcade.SpriteList()
+        for x, y in measure.spots(index):
+            crowd.append(arcade.Sprite(texture, 1, x + 16, y + 16))
+        crowds.append(crowd)
+
+    def progress():
+        return 1 if began is None else min(1, (measure.perf_counter() - began) / measure.SECONDS)
+
+    def start():
+        nonlocal began
+        began = measure.perf_counter()
+        crowds.reverse()
+
+    def step():
+        screen.dispatch_events()
+        t = progress()
+        crowd = crowds[t >= 0.5]
+        crowd[0].center_x = (crowd[0].center_x + 1) % measure.BIG[0]
+        screen.clear()
+        crowd.draw()
+        if t < 1:
+            arcade.draw_rect_filled(screen.rect, (0, 0, 0, round(255 * (1 - abs(2 * t - 1)))))
+        screen.flip()
+
+    return measure.transition(step, start, lambda: progress() < 1)
+
+
+def load():
+    """Tuned: a worker thread, no hit boxes, no hashing, and an atlas that never has to grow."""
+    screen, atlas = window(), arcade.DefaultTextureAtlas((8192, 8192))
+
+    def decode(path):
+        box = arcade.hitbox.algo_bounding_box
+        texture = arcade.load_texture(path, hit_box_algorithm=box, hash=path)
+        texture.image.load()
+        return texture
+
+    screen.flip()
+    meter, pool, kept = measure.Loading(), ThreadPoolExecutor(1), []
+    jobs = [pool.submit(decode, path) for path in measure.PICTURES]
+    while True:
+        for job in [job for job in jobs if job.done()]:
+            jobs.remove(job)
+            kept.append(job.result())
+            atlas.add(kept[-1])
+        if not jobs:
+            meter.done()
+        screen.dispatch_events()
+        screen.clear()
+        screen.flip()
+        time.sleep(max(0, meter.stamps[-1] + 1 / 60 - measure.perf_counter()))
+        meter.frame()
+
+
+def startup():
+    class First(arcade.View):
+        def on_draw(self):
+            self.clear()
+            measure.first_frame()
+
+    window().run(First())
+
+
+measure.main(globals())

@@ -1,0 +1,131 @@
+import measure  # isort: skip
+
+import asyncio
+
+import pyglet
+
+import scenekit
+from scenekit import AppScene, SceneCoordinator, action
+
+
+class Listening(AppScene):
+    bindings = {"jump": "space"}
+
+    async def enter(self): ...
+
+    async def exit(self): ...
+
+    @action("jump")
+    def jump(self): ...
+
+    def on_key_press(self, symbol, modifiers): ...
+
+    def on_key_release(self, symbol, modifiers): ...
+
+
+def nav():
+    run = asyncio.new_event_loop().run_until_complete
+    app = SceneCoordinator(window=pyglet.window.Window(*measure.SMALL))
+
+    async def fill(depth):
+        while app.scenes.count < depth:
+            await app.push(Listening())
+
+    async def pairs():
+        for _ in range(200):
+            await app.push(Listening())
+            await app.pop()
+
+    figures = {}
+    for depth, name in ((1, "pair_us"), (1000, "deep_pair_us")):
+        run(fill(depth))
+        figures[name] = measure.microseconds(lambda: run(pairs()), 200)
+    return figures
+
+
+class Crowd(AppScene):
+    """Its sprites are made beforehand, as the peers' are."""
+
+    def __init__(self, index):
+        image = pyglet.image.load(measure.BALLS[index])
+        self.batch = pyglet.graphics.Batch()
+        self.sprites = [
+            pyglet.sprite.Sprite(image, x, y, batch=self.batch) for x, y in measure.spots(index)
+        ]
+
+    def update(self, dt):
+        self.sprites[0].x = (self.sprites[0].x + 1) % measure.BIG[0]
+
+
+def transition(name, live=""):
+    from scenekit import transitions
+
+    run = asyncio.new_event_loop().run_until_complete
+    window = pyglet.window.Window(*measure.BIG, vsync=False)
+    app, scenes = SceneCoordinator(window=window), [Crowd(0), Crowd(1)]
+    options = {"live": True} if live else {}
+    effect = getattr(transitions, name.title())(duration=measure.SECONDS, **options)
+    last = measure.perf_counter()
+
+    async def frame():
+        nonlocal last
+        window.dispatch_events()
+        dt, last = measure.perf_counter() - last, measure.perf_counter()
+        app.update(dt)
+        for _ in range(2):
+            await asyncio.sleep(0)
+        app.draw()
+        window.flip()
+
+    async def start(effect):
+        scenes.reverse()
+        app.replace(scenes[0], transition=effect)
+
+    run(start(None))
+    return measure.transition(
+        lambda: run(frame()), lambda: run(start(effect)), lambda: app.scenes.transitioning
+    )
+
+
+def pacing():
+    class Moving(AppScene):
+        async def enter(self):
+            self.box = pyglet.shapes.Rectangle(0, 100, 20, 20, batch=self.batch)
+            self.meter = measure.Pacing()
+
+        def update(self, dt):
+            self.meter()
+            self.box.x = (self.box.x + 1) % 300
+
+    scenekit.run(Moving(), size=measure.SMALL, vsync=False)
+
+
+def load():
+    class Loader(AppScene):
+        meter = None
+
+        async def enter(self):
+            self.start_task(self.work)
+
+        async def work(self):
+            await self.clock.sleep(0.3)
+            self.meter = measure.Loading()
+            await self.assets.images(measure.PICTURES)
+            self.meter.done()
+
+        def update(self, dt):
+            if self.meter:
+                self.meter.frame()
+
+    scenekit.run(Loader(), size=measure.SMALL, vsync=False)
+
+
+def startup():
+    class First(AppScene):
+        def draw(self):
+            measure.first_frame()
+
+    scenekit.run(First(), size=measure.SMALL)
+
+
+measure.main(globals())
