@@ -1,23 +1,88 @@
 """An asyncio-native scene stack and coordinator for pyglet games.
 
-The public names are listed in `_api`. They load on first use, so that pytest can import this
-package's plugin without paying for the rest.
+Each name loads on first use. A game starts sooner, and pytest can import this package's plugin
+without paying for the rest.
 """
 
 import importlib
+from typing import TYPE_CHECKING
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from scenekit._api import *  # noqa: F403
+    from scenekit import easing as easing
+    from scenekit._app.actions import action as action
+    from scenekit._app.coordinator import SceneCoordinator as SceneCoordinator
+    from scenekit._app.coordinator import transition_to as transition_to
+    from scenekit._app.layers import ScreenLayers as ScreenLayers
+    from scenekit._app.loading import LoadingScene as LoadingScene
+    from scenekit._app.scene import AppScene as AppScene
+    from scenekit._app.states import AppState as AppState
+    from scenekit._assets.cache import AssetCache as AssetCache
+    from scenekit._assets.files import AssetError as AssetError
+    from scenekit._assets.loaders import AssetLoader as AssetLoader
+    from scenekit._assets.scope import AssetScope as AssetScope
+    from scenekit._errors import SceneError as SceneError
+    from scenekit._errors import ShaderError as ShaderError
+    from scenekit._input.context import InputContext as InputContext
+    from scenekit._input.events import InputEvent as InputEvent
+    from scenekit._input.router import InputRouter as InputRouter
+    from scenekit._registration import AppRegistration as AppRegistration
+    from scenekit._run import run as run
+    from scenekit._saves.slot import SaveError as SaveError
+    from scenekit._saves.store import SaveStore as SaveStore
+    from scenekit._saves.store import Slot as Slot
+    from scenekit._stack.host import StackEvent as StackEvent
+    from scenekit._stack.operation import SceneOperation as SceneOperation
+    from scenekit._stack.stack import SceneStack as SceneStack
+    from scenekit._time.clock import GameClock as GameClock
+    from scenekit._time.clock import Timer as Timer
+    from scenekit._tools.inspector import Inspector as Inspector
+    from scenekit._tools.snapshot import snapshot as snapshot
+    from scenekit._transition.base import PhasedTransition as PhasedTransition
+    from scenekit._transition.base import Transition as Transition
+    from scenekit._transition.context import TransitionContext as TransitionContext
 else:
+    _HOMES = {
+        "AppRegistration": "_registration",
+        "AppScene": "_app.scene",
+        "AppState": "_app.states",
+        "AssetCache": "_assets.cache",
+        "AssetError": "_assets.files",
+        "AssetLoader": "_assets.loaders",
+        "AssetScope": "_assets.scope",
+        "GameClock": "_time.clock",
+        "InputContext": "_input.context",
+        "InputEvent": "_input.events",
+        "InputRouter": "_input.router",
+        "Inspector": "_tools.inspector",
+        "LoadingScene": "_app.loading",
+        "PhasedTransition": "_transition.base",
+        "SaveError": "_saves.slot",
+        "SaveStore": "_saves.store",
+        "SceneCoordinator": "_app.coordinator",
+        "SceneError": "_errors",
+        "SceneOperation": "_stack.operation",
+        "SceneStack": "_stack.stack",
+        "ScreenLayers": "_app.layers",
+        "ShaderError": "_errors",
+        "Slot": "_saves.store",
+        "StackEvent": "_stack.host",
+        "Timer": "_time.clock",
+        "Transition": "_transition.base",
+        "TransitionContext": "_transition.context",
+        "action": "_app.actions",
+        "run": "_run",
+        "snapshot": "_tools.snapshot",
+        "transition_to": "_app.coordinator",
+    }
+    __all__ = [*_HOMES, "easing"]
 
     def __getattr__(name):
-        if name == "__all__" or not name.startswith("_"):
-            api = importlib.import_module("scenekit._api")
-            globals().update({key: getattr(api, key) for key in ("__all__", *api.__all__)})
-        if name not in globals():
-            raise AttributeError(f"module 'scenekit' has no attribute {name!r}")
-        return globals()[name]
+        if name in _HOMES:
+            globals()[name] = getattr(importlib.import_module(f"scenekit.{_HOMES[name]}"), name)
+            return globals()[name]
+        if name in ("easing", "testing", "transitions"):
+            return importlib.import_module(f"scenekit.{name}")
+        raise AttributeError(f"module 'scenekit' has no attribute {name!r}")
 
     def __dir__():
-        return __getattr__("__all__")
+        return __all__

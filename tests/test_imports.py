@@ -1,5 +1,6 @@
 import ast
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -32,6 +33,13 @@ def imports(folder):
 def test_imports_point_one_way(folder):
     used = {name.split(".")[1] for name in imports(folder) if name.startswith("scenekit.")}
     assert used.isdisjoint(LAYERS[LAYERS.index(folder) + 1 :])
+
+
+def test_every_public_name_is_there_for_both_python_and_type_checkers():
+    import scenekit
+
+    typed = re.findall(r"import \w+ as (\w+)", (PACKAGE / "__init__.py").read_text())
+    assert sorted(typed) == sorted(name for name in scenekit.__all__ if getattr(scenekit, name))
 
 
 def test_the_stack_knows_nothing_of_pyglet():

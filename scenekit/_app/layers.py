@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Awaitable, Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from scenekit._app.frames import Frames, tell_size
 from scenekit._app.kit import kit_of
-from scenekit._app.scene import own_attribute
+from scenekit._app.scene import AppScene, own_attribute
 from scenekit._graphics.viewport import Resolution, Size, Viewport
 from scenekit._registration import AppRegistration, Registry
 from scenekit._stack.operation import NAVIGATIONS, Default, SceneOperation
@@ -112,11 +113,19 @@ class Display:
             tell_size(visit.kit or kit_of(visit.scene), size)
         self._drop_handover()
         if (canvas := self.canvas) and canvas.is_open and self._has_area():
+            self._warm_up(canvas)
             with canvas.borrowed(self._viewport):
                 self._compose(canvas)
             if canvas.take_cold():
                 self.expect_slow_frames()
         self._frames.mark_shown(self._frames.count)
+
+    def _warm_up(self, canvas: Canvas) -> None:
+        """Just after the first frame, where a stall is not seen, rather than in a transition."""
+        frames = self._frames
+        if frames.count == 2 and not frames.repeatable and "scenekit.transitions" in sys.modules:
+            canvas.pictures.warm_up()
+            self.expect_slow_frames()
 
     def _compose(self, canvas: Canvas) -> None:
         if (run := self.run) is None:
@@ -145,6 +154,17 @@ class Display:
         scene.draw()
         if (screen := own_attribute(scene, "screen")) is not None:
             canvas.draw_flat(area, screen)
+
+    def can_be_moved(self) -> bool:
+        """Whether all on screen is drawn by pyglet's own code, and so obeys the viewport."""
+        batches = [self.overlay]
+        for visit in self.visible():
+            scene: Any = visit.scene
+            if getattr(scene.draw, "__func__", None) is not AppScene.draw or kit_of(scene).nodes:
+                return False
+            batches += own_attribute(scene, "batch"), own_attribute(scene, "screen")
+        groups = (group for batch in batches for group in getattr(batch, "group_map", [batch]))
+        return all(g is None or type(g).__module__.startswith("pyglet.") for g in groups)
 
     def draw_overlay(self) -> None:
         if self.canvas and self.overlay is not None:

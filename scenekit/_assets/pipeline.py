@@ -16,7 +16,7 @@ from typing import Protocol
 
 WORKERS = max(2, min(8, os.cpu_count() or 1))
 MAX_WAITING_BYTES = 64 << 20  # Decoded, and not yet uploaded.
-UPLOAD_SECONDS = 0.004
+UPLOAD_SECONDS = 1 / 128  # Just under half a frame.
 REPEATABLE_UPLOADS = 16  # The budget under a `Pilot`, where real time must not matter.
 
 

@@ -39,6 +39,7 @@ class Canvas:
     def __init__(self, window: Any) -> None:
         self.window = window
         self.pictures = Pictures()
+        self._offset = (0, 0)
         self._closed = self._cold = False
         self._samplers: Samplers | None = None
         self._programs: dict[str, ShaderProgram] = {}  # The most recently used is last.
@@ -84,6 +85,16 @@ class Canvas:
         finally:
             self._set(viewport.whole, projection, view)
 
+    @contextlib.contextmanager
+    def moved(self, x: int, y: int) -> Iterator[None]:
+        """Draw this many pixels aside, and clip what leaves its area."""
+        self._offset = x, y
+        try:
+            yield
+        finally:
+            self._offset = (0, 0)
+            gl.glDisable(gl.GL_SCISSOR_TEST)
+
     def look_at(self, area: Area, view: Mat4 | None = None) -> None:
         """Draw into `area` from now on, whatever the last scene left behind."""
         self._set(area, _projection(area.size), IDENTITY if view is None else view)
@@ -96,7 +107,11 @@ class Canvas:
 
     def _set(self, area: Area, projection: Mat4, view: Mat4) -> None:
         window = self.window
-        gl.glViewport(*area.pixels)
+        x, y, width, height = area.pixels
+        gl.glViewport(x + self._offset[0], y + self._offset[1], width, height)
+        if self._offset != (0, 0):
+            gl.glScissor(*area.pixels)
+            gl.glEnable(gl.GL_SCISSOR_TEST)
         if window.projection != projection:
             window.projection = projection
         if window.view != view:

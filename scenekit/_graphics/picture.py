@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from pyglet import gl
-from pyglet.image import Texture
-from pyglet.image.buffer import Framebuffer
 
 from scenekit._graphics.viewport import Area
 
@@ -17,6 +15,9 @@ class Picture:
     """
 
     def __init__(self, width: int, height: int) -> None:
+        from pyglet.image import Texture  # Importing it loads every codec, which is slow.
+        from pyglet.image.buffer import Framebuffer
+
         # No alpha: translucent sprites leave holes in a framebuffer's alpha channel.
         self.texture = Texture.create(width, height, internalformat=gl.GL_RGB8, blank_data=False)
         for axis in (gl.GL_TEXTURE_WRAP_S, gl.GL_TEXTURE_WRAP_T):
@@ -58,6 +59,10 @@ class Pictures:
         while self._free and (self._free[-1].texture.width, self._free[-1].texture.height) != size:
             self._free.pop().delete()
         return self._free.pop() if self._free else Picture(*size)
+
+    def warm_up(self) -> None:
+        """A driver may compile a shader for its first copy. Mesa's software one takes 70 ms."""
+        self.capture(Area((0, 0, 2, 2), (2, 2))).delete()
 
     def give_back(self, picture: Picture | None) -> None:
         if picture is not None:

@@ -8,7 +8,6 @@ from typing import Any
 from pyglet import gl
 from pyglet.graphics import Batch, Group
 from pyglet.graphics.shader import Shader, ShaderException, ShaderProgram
-from pyglet.image import Texture
 
 from scenekit._errors import ShaderError
 
@@ -84,7 +83,7 @@ class Quad(Group):
         for name, value in self.values.items():
             if name not in self._uniforms:
                 continue
-            if isinstance(value, Texture):
+            if hasattr(value, "bind"):
                 value.bind(self._units)
                 gl.glBindSampler(self._units, self._samplers.ids[name in self.sharp])
                 value, self._units = self._units, self._units + 1

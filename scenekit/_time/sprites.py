@@ -75,14 +75,14 @@ def _under_construction() -> list[object]:
 def route_sprites(find_clock: FindClock) -> AppRegistration:
     """Route sprites until the last registration is disposed, then restore the global clock."""
     clock = pyglet.clock.get_default()
-    router = getattr(clock.schedule_once, "__self__", None)
-    if not isinstance(router, _Router):
-        router = _Router(clock, find_clock)
+    if (router := vars(clock).get("_sprite_router")) is None:
+        router = vars(clock)["_sprite_router"] = _Router(clock, find_clock)
     router.users += 1
 
     def restore() -> None:
         router.users -= 1
         if not router.users:
-            del vars(clock)["schedule_once"], vars(clock)["unschedule"]
+            for name in ("schedule_once", "unschedule", "_sprite_router"):
+                vars(clock).pop(name, None)
 
     return AppRegistration(restore)

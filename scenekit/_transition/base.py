@@ -12,9 +12,11 @@ from scenekit._errors import check_seconds, nearest
 from scenekit.easing import Easing, resolve
 
 if TYPE_CHECKING:
+    from scenekit._graphics.viewport import Area
     from scenekit._transition.context import TransitionContext
 
 Placement: TypeAlias = Literal["above", "beneath"]
+Offset: TypeAlias = tuple[int, int]
 
 
 def class_default(name: str) -> Any:
@@ -98,6 +100,10 @@ class Transition:
 
     async def reveal(self, ctx: TransitionContext) -> None:
         """Show the new scene."""
+
+    def _offsets(self, ctx: TransitionContext, area: Area) -> tuple[Offset, Offset] | None:
+        """For a reveal that only moves the old and new pictures: how far, in framebuffer pixels."""
+        return None
 
     def _continues(self, older: Transition) -> bool:
         """Whether it looks like `older` at the same coverage, and so can take over from there."""

@@ -36,6 +36,8 @@ class Screen(Protocol):
 
     def draw_overlay(self) -> None: ...
 
+    def can_be_moved(self) -> bool: ...
+
     def shown(self) -> Awaitable[None]: ...
 
     def expect_slow_frames(self) -> None: ...
@@ -130,6 +132,8 @@ class Run:
         """Draw the scenes and the effect, and the overlay too if it lies beneath the effect."""
         area, pictures = self.area, canvas.pictures
         if self.ctx.phase == "reveal":
+            if self.old and self._draw_moved(canvas, self.old):
+                return
             if self.live and self._old_visits and self._old_visits[-1].status is Status.AWAKE:
                 self._draw_beneath(self._old_visits)
                 self.old = pictures.capture(area, reuse=self.old)
@@ -149,6 +153,17 @@ class Run:
                 resize()
         if "batch" in vars(self.ctx):
             canvas.draw_flat(area, self.ctx.batch)
+
+    def _draw_moved(self, canvas: Canvas, old: Picture) -> bool:
+        """Draw the new scene straight into its place, which saves a copy and most of a pass."""
+        offsets = self.transition._offsets(self.ctx, self.area)
+        if offsets is None or not self.screen.can_be_moved():
+            return False
+        with canvas.moved(*offsets[1]):
+            self._draw_beneath(self.screen.visible())
+        with canvas.moved(*offsets[0]):
+            canvas.show(self.area, old)
+        return True
 
     def _draw_beneath(self, visits: Sequence[Visit]) -> None:
         self.screen.draw_scenes(visits)

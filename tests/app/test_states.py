@@ -59,7 +59,7 @@ async def test_an_observer_may_navigate_and_may_fail(app, log):
     assert names(app.scenes) == ["first", "queued"]
 
 
-async def test_two_coordinators_in_one_process(log):
+async def test_two_coordinators_in_one_process(pilot, log):
     async with SceneCoordinator() as one, SceneCoordinator() as two:
         await asyncio.gather(one.boot(Recorder("a", log)), two.boot(Recorder("b", log)))
         one.update(0.01)

@@ -17,13 +17,15 @@ def make(folder):
 
 
 def painting(rng, side):
-    """Smooth-edged, shaded blobs on a clear ground: about 250 kB at 512 pixels, like game art."""
+    """Smooth-edged, shaded blobs on a clear ground: about 110 kB at 512 pixels, like game art."""
     image = Image.new("RGBA", (2 * side, 2 * side))
     pen = ImageDraw.Draw(image)
     for _ in range(60):
         centre = rng.uniform(0.3, 1.7) * side, rng.uniform(0.3, 1.7) * side
         shape = (*centre, rng.uniform(0.05, 0.25) * side)
-        pen.regular_polygon(shape, rng.randint(3, 9), rng.random() * 90, tuple(rng.randbytes(3)), "black")
+        pen.regular_polygon(
+            shape, rng.randint(3, 9), rng.random() * 90, tuple(rng.randbytes(3)), "black"
+        )
     light = Image.frombytes("L", (32, 32), bytes(rng.choices(range(200, 256), k=1024)))
     shading = light.resize((side, side), Image.Resampling.BILINEAR).convert("RGBA")
     return ImageChops.multiply(image.reduce(2), shading)

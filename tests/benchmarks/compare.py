@@ -3,6 +3,7 @@
 Arguments: words that pick workloads, such as `nav` or `fade`. It needs a display, and Linux.
 """
 
+import compileall
 import json
 import os
 import statistics
@@ -12,6 +13,8 @@ import venv
 from pathlib import Path
 
 import art
+
+import scenekit
 
 HERE = Path(__file__).parent
 CACHE = HERE.parents[1] / ".nox" / "peers"
@@ -42,7 +45,7 @@ def python_for(engine):
     home = CACHE / engine
     if not (home / "ready").exists():
         venv.create(home, clear=True, with_pip=True)
-        subprocess.run([home / "bin/pip", "install", "-q", PEERS[engine], "pillow"], check=True)
+        subprocess.run([home / "bin/pip", "install", "-qq", PEERS[engine], "pillow"], check=True)
         (home / "ready").touch()
     return home / "bin/python"
 
@@ -59,6 +62,7 @@ def measure(engine, workload):
 
 def main():
     art.make(CACHE / "art")
+    compileall.compile_dir(Path(scenekit.__file__).parent, quiet=1)  # As pip does for the peers.
     for workload, peers in WORKLOADS.items():
         if sys.argv[1:] and set(sys.argv[1:]).isdisjoint(workload.split()):
             continue

@@ -1,4 +1,4 @@
-"""arcade has neither a stack nor transitions: a pair is two `show_view` calls, a fade a rectangle."""
+"""arcade has no stack or transitions: a pair is two `show_view` calls, and a fade a rectangle."""
 
 import measure  # isort: skip
 

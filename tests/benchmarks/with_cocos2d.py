@@ -23,7 +23,11 @@ def nav():
     director.init(*measure.SMALL)
     director._set_scene(cocos.scene.Scene(Listening()))
     scene = cocos.scene.Scene(Listening())
-    return {"pair_us": measure.repeated(lambda: (director.push(scene), commit(), director.pop(), commit()))}
+    return {
+        "pair_us": measure.repeated(
+            lambda: (director.push(scene), commit(), director.pop(), commit())
+        )
+    }
 
 
 def transition(name):

@@ -47,7 +47,10 @@ def nav():
     shallow = measure.repeated(lambda: (switch("b"), switch("a")))
     for n in range(999):
         manager.add_widget(screenmanager.Screen(name=str(n)))
-    return {"pair_us": shallow, "deep_pair_us": measure.repeated(lambda: (switch("b"), switch("a")))}
+    return {
+        "pair_us": shallow,
+        "deep_pair_us": measure.repeated(lambda: (switch("b"), switch("a"))),
+    }
 
 
 def transition(name):
@@ -56,7 +59,9 @@ def transition(name):
     for index, screen in enumerate(manager.screens):
         texture = Image(measure.BALLS[index]).texture
         with screen.canvas:
-            balls = [Rectangle(texture=texture, pos=at, size=(32, 32)) for at in measure.spots(index)]
+            balls = [
+                Rectangle(texture=texture, pos=at, size=(32, 32)) for at in measure.spots(index)
+            ]
         movers.append(balls[0])
 
     def frame():

@@ -105,6 +105,7 @@ def load():
         meter = None
 
         async def enter(self):
+            await self.assets.image(measure.BALLS[0])  # Imports the codecs, as `import arcade` does.
             self.start_task(self.work)
 
         async def work(self):

@@ -70,6 +70,27 @@ async def test_a_scene_looks_the_same_inside_a_transition(screen, film, effect):
     assert isinstance(effect, Slide) or plain == frames[12]
 
 
+@pytest.mark.parametrize("direction", ["left", "up"])
+async def test_a_slide_looks_the_same_whether_or_not_the_scene_draws_itself(direction):
+    class Batched(AppScene):
+        clear_color = BLUE
+
+        async def enter(self):
+            self.bar = Rectangle(-20, 10, 50, 5, GREEN, batch=self.batch)
+
+    class Own(Batched):
+        def draw(self):
+            super().draw()
+
+    films = []
+    for scene in (Batched(), Own()):
+        async with Pilot((120, 60), gl=True, virtual_size=(60, 60)) as pilot:
+            await pilot.app.boot(Flat(RED))
+            pilot.app.replace(scene, transition=Slide(direction=direction, easing=None))
+            films.append([await pilot.step() or pilot.screenshot() for _ in range(30)])
+    assert films[0] == films[1]
+
+
 @pytest.mark.parametrize("effect", [Crossfade(), Slide(), Fade(color=GREEN)], ids=repr)
 async def test_resizing_in_the_middle(screen, effect):
     await screen.app.boot(Flat(RED))

@@ -1,0 +1,237 @@
+"""Times scenekit's own features, at a usual size and at ten times that. Arguments pick groups."""
+
+import asyncio
+import gc
+import os
+import random
+import sys
+import tempfile
+import tracemalloc
+from pathlib import Path
+from time import perf_counter
+from types import SimpleNamespace
+
+import art
+import attrs
+
+from scenekit import AppScene, SaveStore, SceneCoordinator, action
+from scenekit._tools.gallery import catalogue
+from scenekit.testing import Pilot, explore
+from scenekit.testing._census import Census
+from scenekit.transitions import Crossfade, Fade, Slide
+
+os.environ["BENCH_ART"] = ""
+from measure import finish_drawing, microseconds, percentile, spots
+
+
+def show(what, value, unit):
+    print(f"  {what:<52} {value:9.2f} {unit}", flush=True)
+
+
+class Player(AppScene):
+    bindings = {"jump": "space", "move": ["left/right", "pad:leftx"]}
+
+    @action("jump")
+    def jump(self): ...
+
+
+def frame_cost(app):
+    return microseconds(lambda: [(app.update(1 / 60), app.draw()) for _ in range(20)], 20)
+
+
+async def frames():
+    for covered, timers, tweens in [
+        *((0, 0, 0), (1000, 0, 0), (10_000, 0, 0), (0, 10_000, 0), (0, 100_000, 0)),
+        *((0, 0, 1000), (0, 0, 10_000)),
+    ]:
+        async with SceneCoordinator() as app:
+            for _ in range(covered + 1):
+                await app.push(scene := Player())
+                scene.clock.delay(1e9, print)
+            for _ in range(timers):
+                scene.clock.delay(1e9, print)
+            for _ in range(tweens):
+                scene.clock.tween(SimpleNamespace(x=0.0), 1e9, "out_cubic", x=1)
+            show(f"frame: {covered} covered, {timers} timers, {tweens} tweens", frame_cost(app), "us")
+    async with Pilot((8, 8), gl=True) as pilot:
+        await pilot.app.boot(Player())
+        show("frame, with its GL calls, in a tiny window", frame_cost(pilot.app), "us")
+        tracemalloc.start()
+        await pilot.step(100)
+        before = tracemalloc.get_traced_memory()[0]
+        await pilot.step(10_000)
+        show("memory gained over 10,000 frames", tracemalloc.get_traced_memory()[0] - before, "B")
+        tracemalloc.stop()
+
+
+async def events():
+    for extra in (0, 20, 200):
+        async with SceneCoordinator(bindings={f"a{n}": f"key:{n + 999}" for n in range(extra)}) as app:
+            await app.boot(scene := Player())
+
+            def tap(send=app.input.dispatch):
+                send("on_key_press", 32, 0)
+                send("on_key_release", 32, 0)
+
+            show(f"key event, {extra + 4} actions", microseconds(tap, 2), "us")
+    show("mouse motion", microseconds(lambda: app.input.dispatch("on_mouse_motion", 1, 1, 1, 1)), "us")
+    show("axis()", microseconds(lambda: scene.input.axis("move")), "us")
+    for count in (10, 100):
+        async with SceneCoordinator() as app:
+            for _ in range(count):
+                app.add_observer(id)
+                app.scenes.add_observer(id)
+            began = perf_counter()
+            for _ in range(500):
+                await app.push(Player())
+                await app.pop()
+            show(f"push and pop, {count} observers of each kind", (perf_counter() - began) * 2000, "us")
+
+
+async def gl_frames(pilot, count):
+    times = []
+    for _ in range(count):
+        began = perf_counter()
+        await pilot.step()
+        finish_drawing()
+        times.append((perf_counter() - began) * 1000)
+    return percentile(times)
+
+
+async def effects():
+    for size in ((1280, 720), (1920, 1080)):
+        async with Pilot(size, gl=True) as pilot:
+            for name, effect in {**catalogue(), "live Crossfade": Crossfade(live=True)}.items():
+                await pilot.app.reset(AppScene())
+                pilot.app.replace(AppScene(), transition=effect)
+                cost = await gl_frames(pilot, int(effect.duration * 60))
+                show(f"{name} between empty scenes, {size[1]}p", cost, "ms")
+    async with Pilot((1280, 720), gl=True) as pilot:
+        from pyglet.shapes import Rectangle
+
+        await pilot.app.boot(heavy := AppScene())
+        heavy.boxes = [Rectangle(x, y, 32, 32, batch=heavy.batch) for x, y in spots(0)]
+        for overlays in (0, 1, 10):
+            while pilot.app.scenes.count <= overlays:
+                overlay = AppScene()
+                overlay.is_overlay = True
+                await pilot.app.push(overlay)
+            show(f"2,000 shapes under {overlays} overlays", await gl_frames(pilot, 30), "ms")
+
+
+async def timed(work, app=None):
+    """Milliseconds that `work` takes, and the longest gap between 60 Hz frames meanwhile."""
+    stamps, task = [perf_counter()], asyncio.ensure_future(work())
+    while not task.done():
+        await asyncio.wait([task], timeout=max(0, stamps[-1] + 1 / 60 - perf_counter()))
+        stamps.append(perf_counter())
+        if app:
+            app.update(1 / 60)
+    task.result()
+    return (stamps[-1] - stamps[0]) * 1000, max(map(float.__sub__, stamps[1:], stamps)) * 1000
+
+
+async def assets():
+    async with Pilot((8, 8), gl=True) as host:
+        for count, side in ((200, 512), (2000, 512), (2000, 16), (20_000, 16), (4, 4096)):
+            with tempfile.TemporaryDirectory() as folder:
+                art.painting(random.Random(side), side).save(first := Path(folder, "0.png"))
+                for n in range(1, count):
+                    os.link(first, Path(folder, f"{n}.png"))
+                async with SceneCoordinator(window=host.app.window, asset_root=folder) as app:
+                    await app.assets.shared.image("0.png", nearest=True)
+                    names = [f"{n}.png" for n in range(count)]
+                    total, longest = await timed(lambda: app.assets.shared.images(names), app)  # noqa: B023
+            show(f"{count} images of {side} pixels", total, f"ms, longest frame {longest:.0f} ms")
+
+
+@attrs.define
+class Thing:
+    name: str
+    position: tuple[float, float]
+    health: int
+
+
+@attrs.define
+class Save:
+    things: list[Thing]
+
+
+async def saves():
+    with tempfile.TemporaryDirectory() as folder:
+        store = SaveStore(folder)
+        await store.write("warm", Save([Thing("", (0, 0), 0)]))
+        for count in (100, 10_000, 100_000):
+            save = Save([Thing(f"thing {n}", (n / 7, n * 2.0), n) for n in range(count)])
+            await store.write("slot", save)
+            save.things[0].health = -1
+            size = Path(folder, "slot.json").stat().st_size / 1000
+            for verb, work in (
+                ("write", lambda save=save: store.write("slot", save)),
+                ("read", lambda: store.read("slot", Save)),
+            ):
+                total, longest = await timed(work)
+                show(f"{verb} {size:.0f} kB", total, f"ms, longest frame {longest:.0f} ms")
+
+
+async def kit():
+    async with Pilot() as pilot:
+        await pilot.app.boot(AppScene())
+        for minutes in (1, 10):
+            began = perf_counter()
+            await pilot.advance(60 * minutes)
+            show(f"Pilot, {minutes} min of game time", perf_counter() - began, "s")
+
+    async def five_scenes(pilot):
+        await pilot.app.boot(Player())
+        for _ in range(4):
+            await pilot.app.replace(Player(), transition=Fade())
+
+    began = perf_counter()
+    cases = await explore(five_scenes)
+    show(f"explore, five scenes with fades, {cases} cases", perf_counter() - began, "s")
+
+
+async def soak():
+    class Level(AppScene):
+        async def load(self):
+            self.image = await self.assets.image(f"{rng.randrange(8)}.png")
+
+        async def enter(self):
+            self.sprite = pyglet.sprite.Sprite(self.image, batch=self.batch)
+            self.clock.every(0.01, int)
+            self.start_task(self.clock.sleep, 9)
+
+    import pyglet
+
+    rng = random.Random(0)
+    quick = [None, None, *(effect(duration=0.03) for effect in (Fade, Crossfade, Slide))]
+    with tempfile.TemporaryDirectory() as folder:
+        for n in range(8):
+            art.painting(rng, 16).save(Path(folder, f"{n}.png"))
+        async with Pilot((32, 18), gl=True, asset_root=folder) as pilot:
+            app, census = pilot.app, Census()
+            for done in range(1, 100_001):
+                kind = rng.choice(["push", "push", "pop", "replace", "reset"])
+                if kind == "pop" and app.scenes.count > 3:
+                    app.pop(transition=rng.choice(quick))
+                else:
+                    getattr(app, kind.replace("pop", "push"))(Level(), transition=rng.choice(quick))
+                await pilot.step(rng.choice([0, 1, 4]))
+                if done % 20_000 == 0:
+                    await app.reset(AppScene())
+                    pilot.timeline.clear()
+                    objects = sum(census.count().values())
+                    pages = int(Path("/proc/self/statm").read_text().split()[1])
+                    print(
+                        f"  {done} navigations: {pages * os.sysconf('SC_PAGE_SIZE') / 1e6:.0f} MB, "
+                        f"{len(gc.get_objects())} Python objects, {objects} GL objects, "
+                        f"{len(asyncio.all_tasks())} tasks",
+                        flush=True,
+                    )
+
+
+for group in (frames, events, effects, assets, saves, kit, soak):
+    if group.__name__ in sys.argv or not sys.argv[1:]:
+        print(group.__name__)
+        asyncio.run(group())
