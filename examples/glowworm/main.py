@@ -1,9 +1,10 @@
 """Glowworm, a small complete game: python examples/glowworm/main.py
 
-With no display it plays a short tour by itself, and writes that as a GIF.
+With no display, or with --tour, it plays a short tour by itself and writes that as a GIF.
 """
 
 import asyncio
+import sys
 from pathlib import Path
 
 import scenekit
@@ -12,7 +13,7 @@ from scenekit.testing import has_display
 
 def main() -> None:
     # Imported here, after `scenekit.testing` has had the chance to switch pyglet to offscreen.
-    if has_display():
+    if has_display() and "--tour" not in sys.argv:
         from menus import Splash
         from state import OPTIONS
 
@@ -20,7 +21,7 @@ def main() -> None:
     else:
         from autopilot import write_tour
 
-        print("There is no display, so the game is playing a tour offscreen.")
+        print("Playing a tour offscreen." if has_display() else "No display: playing offscreen.")
         asyncio.run(write_tour(path := Path("glowworm.gif")))
         print(f"Wrote {path.absolute()}")
 

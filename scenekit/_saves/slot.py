@@ -51,6 +51,11 @@ def _digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:16]
 
 
+def _render(fields: dict[str, Any]) -> bytes:
+    text = json.dumps(fields, indent=1, ensure_ascii=False) + "\n"
+    return text.encode("utf-8", "backslashreplace")  # Which is JSON's escape for a surrogate.
+
+
 def stem_for(name: str) -> str:
     if _PLAIN_NAME.fullmatch(name):
         return name
@@ -124,30 +129,20 @@ class SlotFiles:
         old, damage = self.load()
         if old:
             self.check_version(old, version)
+        body = _render({"version": version, "summary": summary, "data": data}).removeprefix(b"{")
         if damage:
             self.set_aside(damage)
-        elif old and old.raw == self._render(version, old.saved_at, summary, data):
+        elif old and old.raw.endswith(body):
             disk.sync_folder(self.folder)  # The write that put it there may have failed at this.
             return
-        raw = self._render(version, datetime.now(UTC), summary, data)
-        if len(raw) > MAX_BYTES:
+        if len(body) > MAX_BYTES - 65536:
             raise self.error(f"the value takes over {MAX_BYTES >> 20} MB. Split it between slots.")
         if old and not damage:
             disk.replace(self.previous, old.raw)
-        disk.replace(self.main, raw)
+        now = datetime.now(UTC).isoformat()
+        head = _render({"format": FORMAT, "slot": self.name, "saved_at": now})
+        disk.replace(self.main, head.removesuffix(b"\n}\n") + b"," + body)
         disk.sweep(self.folder)
-
-    def _render(self, version: int, saved_at: datetime, summary: Any, data: Any) -> bytes:
-        fields = {
-            "format": FORMAT,
-            "slot": self.name,
-            "version": version,
-            "saved_at": saved_at.isoformat(),
-            "summary": summary,
-            "data": data,
-        }
-        text = json.dumps(fields, indent=1, ensure_ascii=False) + "\n"
-        return text.encode("utf-8", "backslashreplace")  # Which is JSON's escape for a surrogate.
 
     def delete(self) -> None:
         # The previous save goes first, or a crash in between would bring it back.

@@ -52,7 +52,9 @@ async def frames():
                 scene.clock.delay(1e9, print)
             for _ in range(tweens):
                 scene.clock.tween(SimpleNamespace(x=0.0), 1e9, "out_cubic", x=1)
-            show(f"frame: {covered} covered, {timers} timers, {tweens} tweens", frame_cost(app), "us")
+            show(
+                f"frame: {covered} covered, {timers} timers, {tweens} tweens", frame_cost(app), "us"
+            )
     async with Pilot((8, 8), gl=True) as pilot:
         await pilot.app.boot(Player())
         show("frame, with its GL calls, in a tiny window", frame_cost(pilot.app), "us")
@@ -66,7 +68,9 @@ async def frames():
 
 async def events():
     for extra in (0, 20, 200):
-        async with SceneCoordinator(bindings={f"a{n}": f"key:{n + 999}" for n in range(extra)}) as app:
+        async with SceneCoordinator(
+            bindings={f"a{n}": f"key:{n + 999}" for n in range(extra)}
+        ) as app:
             await app.boot(scene := Player())
 
             def tap(send=app.input.dispatch):
@@ -74,7 +78,11 @@ async def events():
                 send("on_key_release", 32, 0)
 
             show(f"key event, {extra + 4} actions", microseconds(tap, 2), "us")
-    show("mouse motion", microseconds(lambda: app.input.dispatch("on_mouse_motion", 1, 1, 1, 1)), "us")
+    show(
+        "mouse motion",
+        microseconds(lambda: app.input.dispatch("on_mouse_motion", 1, 1, 1, 1)),
+        "us",
+    )
     show("axis()", microseconds(lambda: scene.input.axis("move")), "us")
     for count in (10, 100):
         async with SceneCoordinator() as app:
@@ -85,7 +93,11 @@ async def events():
             for _ in range(500):
                 await app.push(Player())
                 await app.pop()
-            show(f"push and pop, {count} observers of each kind", (perf_counter() - began) * 2000, "us")
+            show(
+                f"push and pop, {count} observers of each kind",
+                (perf_counter() - began) * 2000,
+                "us",
+            )
 
 
 async def gl_frames(pilot, count):

@@ -105,7 +105,9 @@ def load():
         meter = None
 
         async def enter(self):
-            await self.assets.image(measure.BALLS[0])  # Imports the codecs, as `import arcade` does.
+            await self.assets.image(
+                measure.BALLS[0]
+            )  # Imports the codecs, as `import arcade` does.
             self.start_task(self.work)
 
         async def work(self):

@@ -1,0 +1,127 @@
+"""Tasks for playing the example and working on scenekit. `nox -l` lists them."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import nox
+
+PROJECT = nox.project.load_toml("pyproject.toml")
+GAME = Path("examples/glowworm").absolute()
+
+# Mesa draws with no GPU. Xvfb and xdotool give the tests a real window to type into.
+OPENGL = ("libegl1", "libgl1", "libgl1-mesa-dri", "libglu1-mesa", "fontconfig", "fonts-dejavu-core")
+X11 = ("xvfb", "xauth", "xdotool")
+
+nox.options.sessions = ["lint", "types", "tests", "docs"]
+nox.options.reuse_venv = "yes"
+
+
+def install_system_packages(session: nox.Session, *packages: str) -> None:
+    """Install Debian packages if that needs no password, and otherwise name them."""
+    if sys.platform != "linux":
+        return
+    if not shutil.which("dpkg-query"):
+        session.warn(f"This needs your system's equivalents of: {' '.join(packages)}")
+        return
+    query = ["dpkg-query", "-W", "-f", "${Package} ${db:Status-Status}\n", *packages]
+    listed = subprocess.run(query, capture_output=True, text=True).stdout.splitlines()
+    if not (missing := [name for name in packages if f"{name} installed" not in listed]):
+        return
+    sudo = [] if os.geteuid() == 0 else ["sudo", "-n"]
+    if sudo and (not shutil.which("sudo") or subprocess.run([*sudo, "true"]).returncode):
+        session.warn(f"This may need: sudo apt-get install {' '.join(missing)}")
+        return
+    apt = [*sudo, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
+    session.run(*apt, "update", external=True, silent=True)
+    session.run(*apt, "install", "-y", *missing, external=True, silent=True)
+
+
+def on_a_display(*command: str | Path) -> list[str | Path]:
+    if sys.platform != "linux" or os.environ.get("DISPLAY"):
+        return list(command)
+    return ["xvfb-run", "-a", "-s", "-screen 0 1920x1080x24", *command]
+
+
+@nox.session
+def play(session: nox.Session) -> None:
+    """Play the example game."""
+    install_system_packages(session, *OPENGL)
+    session.install(".")
+    session.run("python", GAME / "main.py")
+
+
+@nox.session
+def tests(session: nox.Session) -> None:
+    """Test the installed package. Arguments after -- go to pytest."""
+    install_system_packages(session, *OPENGL, *X11)
+    session.install(".[test]")
+    session.run("pytest", *session.posargs)
+
+
+@nox.session(python=nox.project.python_versions(PROJECT))
+def pythons(session: nox.Session) -> None:
+    """Test on each supported Python."""
+    tests(session)
+
+
+@nox.session
+def oldest(session: nox.Session) -> None:
+    """Test with the oldest dependencies that pyproject.toml allows."""
+    project = PROJECT["project"]
+    wanted = project["dependencies"] + project["optional-dependencies"]["test"]
+    session.install(*(requirement.replace(">=", "==") for requirement in wanted))
+    tests(session)
+
+
+@nox.session
+def lint(session: nox.Session) -> None:
+    """Check style and formatting."""
+    session.install("ruff")
+    session.run("ruff", "check")
+    session.run("ruff", "format", "--check")
+
+
+@nox.session
+def types(session: nox.Session) -> None:
+    """Check the package, the examples and typical user code with strict mypy."""
+    session.install(".[test]", "mypy", "nox")
+    session.run("mypy")
+
+
+@nox.session
+def docs(session: nox.Session) -> None:
+    """Build the manual into site/."""
+    session.install(".", "sphinx", "myst-parser", "furo")
+    session.run("sphinx-build", "-q", "-E", "-W", "docs", "site")
+
+
+@nox.session(reuse_venv=False)
+def package(session: nox.Session) -> None:
+    """Play the game outside the checkout: from a wheel, from a git URL, and frozen."""
+    install_system_packages(session, *OPENGL, *X11, "git", "binutils")
+    root, work = Path.cwd(), Path(session.create_tmp()).absolute()
+    session.install("build", "pyinstaller")
+    session.run("python", "-m", "build", "--outdir", work, silent=True)
+    session.chdir(work)
+    for source in (f"git+{root.as_uri()}", str(next(work.glob("*.whl")))):
+        session.install("--force-reinstall", source)
+        session.run("python", GAME / "main.py", "--tour")
+    session.run(
+        *("pyinstaller", "--noconfirm", "--log-level", "ERROR", "--name", "glowworm"),
+        *("--collect-submodules", "pyglet", "--add-data", f"{GAME / 'assets'}:assets"),
+        GAME / "main.py",
+    )
+    session.run(*on_a_display(work / "dist/glowworm/glowworm", "--tour"), external=True)
+
+
+@nox.session
+def bench(session: nox.Session) -> None:
+    """Time scenekit beside its peers. Arguments after -- pick workloads."""
+    install_system_packages(session, *OPENGL, *X11)
+    session.install(".")
+    command = on_a_display(Path(session.bin, "python"), "tests/benchmarks/compare.py")
+    session.run(*command, *session.posargs, external=True)
+    session.run("python", "tests/benchmarks/features.py", *session.posargs)

@@ -1,0 +1,58 @@
+"""Runs the Python blocks of each page in order, then plays the scenes and tests in them."""
+
+import ast
+import inspect
+import re
+import sys
+import types
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+import scenekit
+from scenekit import AppScene
+from scenekit.testing import Pilot
+
+ROOT = Path(__file__).parents[1]
+
+
+def blocks(page):
+    return re.findall(r"^```python\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE)
+
+
+PAGES = [page for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))) if blocks(page)]
+
+
+@pytest.fixture
+def new_pilot(tmp_path):
+    for name in ("hero.png", "tiles.png"):
+        Image.new("RGB", (4, 4)).save(tmp_path / name)
+    (tmp_path / "level.json").write_text("[]")
+    (tmp_path / "enemies.csv").write_text("bat,3")
+    return lambda: Pilot((64, 36), gl=True, asset_root=tmp_path)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+async def test_the_code_on_a_page(page, new_pilot, monkeypatch):
+    module = types.ModuleType("game")
+    monkeypatch.setitem(sys.modules, "game", module)
+    monkeypatch.setattr(scenekit, "run", inspect.signature(scenekit.run).bind)
+    names = vars(module)
+    async with new_pilot() as pilot:
+        names["app"] = pilot.app
+        for block in blocks(page):
+            code = compile(block, page.name, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+            if inspect.iscoroutine(result := eval(code, names)):
+                await result
+        await pilot.advance(3)
+
+    for name, value in names.items():
+        if name.startswith("test_"):
+            async with new_pilot() as pilot:
+                await value(*[pilot][: len(inspect.signature(value).parameters)])
+        elif isinstance(value, type) and issubclass(value, AppScene) and value.__module__ == "game":
+            async with new_pilot() as pilot:
+                await pilot.app.boot(value())
+                for key in ("space", "ctrl+s", "enter", "right", "escape", "escape"):
+                    await pilot.press(key, hold=0.7)
