@@ -35,6 +35,6 @@ jobs:
       - run: pip install nox
       - run: >-
           nox -s tests --
-          tests/stack tests/time/test_clock.py tests/transitions/test_order.py
+          tests/stack tests/time/test_clock.py tests/transitions/test_phases.py
           tests/app/test_ask.py tests/app/test_registrations.py tests/app/test_loop.py
           tests/saves/test_values.py tests/saves/test_slots.py

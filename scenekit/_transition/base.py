@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import attrs
+import attrs.setters
 
 from scenekit._errors import check_seconds, nearest
 from scenekit.easing import Easing, resolve

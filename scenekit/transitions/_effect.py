@@ -10,6 +10,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import attrs
+import attrs.converters
 
 from scenekit._color import Color, premultiplied, rgba
 from scenekit._transition.base import PhasedTransition, Transition

@@ -7,6 +7,7 @@ import os
 from typing import TYPE_CHECKING, Any
 
 import attrs
+import attrs.converters
 
 from scenekit._color import Color, premultiplied
 from scenekit._images import Pixels, pixels_of

@@ -10,6 +10,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Self
 
 import attrs
+import attrs.validators
 
 from scenekit._errors import ShaderError, nearest
 from scenekit._images import Pixels
