@@ -8,6 +8,7 @@ from typing import Any
 
 from scenekit._app.coordinator import SceneCoordinator
 from scenekit._graphics.viewport import Size, check_size
+from scenekit._stack.operation import TransitionOption
 from scenekit._stack.scene import Scene
 from scenekit._stack.stack import DEFAULT
 from scenekit._tools.inspector import Inspector
@@ -23,7 +24,7 @@ def run(
     fullscreen: bool = False,
     vsync: bool = True,
     fps: float = 60,
-    transition: Any = DEFAULT,
+    transition: TransitionOption = DEFAULT,
     inspector: bool = False,
     **options: Any,
 ) -> None:

@@ -24,7 +24,7 @@ from scenekit._input.bindings import Inputs
 from scenekit._input.context import InputContext, unknown_action
 from scenekit._input.router import REGISTERED, InputRouter
 from scenekit._registration import AppRegistration
-from scenekit._stack.operation import SceneOperation
+from scenekit._stack.operation import SceneOperation, TransitionOption
 from scenekit._stack.queue import OnConflict
 from scenekit._stack.scene import Scene, check_scene
 from scenekit._stack.stack import DEFAULT, Navigator, SceneStack
@@ -156,7 +156,11 @@ class SceneCoordinator(Navigator):
     # Starting and ending.
 
     def boot(
-        self, scene: Scene, *, transition: Any = DEFAULT, on_conflict: OnConflict | None = None
+        self,
+        scene: Scene,
+        *,
+        transition: TransitionOption = DEFAULT,
+        on_conflict: OnConflict | None = None,
     ) -> SceneOperation:
         """Put the first scene on the empty stack."""
         return self.scenes.start(scene, transition=transition, on_conflict=on_conflict)
@@ -192,7 +196,7 @@ class SceneCoordinator(Navigator):
                 await quitting
 
     async def run(
-        self, scene: Scene | None = None, *, transition: Any = DEFAULT, fps: float = 60
+        self, scene: Scene | None = None, *, transition: TransitionOption = DEFAULT, fps: float = 60
     ) -> None:
         """Boot `scene`, and run frames in the caller's loop until `quit` or an empty stack."""
         from scenekit._window.loop import run_frames
@@ -210,10 +214,16 @@ class SceneCoordinator(Navigator):
     if TYPE_CHECKING:
 
         @overload  # type: ignore[override]
-        async def ask(self, scene: AppScene[R], *, transition: Any = ...) -> R | None: ...
+        async def ask(
+            self, scene: AppScene[R], *, transition: TransitionOption = ...
+        ) -> R | None: ...
         @overload
-        async def ask(self, scene: AppScene[R], default: D, *, transition: Any = ...) -> R | D: ...
-        async def ask(self, scene: Any, default: Any = None, *, transition: Any = ...) -> Any: ...
+        async def ask(
+            self, scene: AppScene[R], default: D, *, transition: TransitionOption = ...
+        ) -> R | D: ...
+        async def ask(
+            self, scene: Any, default: Any = None, *, transition: TransitionOption = ...
+        ) -> Any: ...
 
     # Keeping things in step with a scene.
 
@@ -271,6 +281,7 @@ class SceneCoordinator(Navigator):
             store = SaveStore.for_game(self.name, **self._save_options)
         else:
             raise SceneError('app.saves needs a folder. Pass name="mygame", or save_dir=.')
+        store._report = self._host.report_survivable
         self._host.cleanups.insert(0, store.flush)
         return store
 

@@ -34,6 +34,10 @@ class AppHost(Host):
     def check(self, scene: Any) -> None:
         self.app._check_actions(scene)
 
+    def report_survivable(self, error: BaseException) -> None:
+        mark_survivable([error])
+        self.report(error)
+
     def unhandled(self, error: BaseException) -> None:
         app = self.app
         shutdown = app.scenes.queue.shutdown

@@ -5,12 +5,11 @@ from __future__ import annotations
 import math
 import random
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from scenekit._app.actions import action
 from scenekit._app.scene import AppScene
 from scenekit._errors import check_seconds
-from scenekit._stack.operation import SceneOperation
+from scenekit._stack.operation import SceneOperation, TransitionOption
 from scenekit._stack.scene import check_scene, visit_of
 from scenekit._stack.stack import DEFAULT
 
@@ -43,7 +42,7 @@ class LoadingScene(AppScene):
     def __init__(
         self,
         target: SceneSource,
-        transition: Any = DEFAULT,
+        transition: TransitionOption = DEFAULT,
         *,
         hints: Sequence[str] = (),
         min_time: float = 1.5,
@@ -108,7 +107,7 @@ class LoadingScene(AppScene):
         if self.is_ready and not self._wait_for_accept:
             self._hand_over(self._transition)
 
-    def _hand_over(self, transition: Any) -> None:
+    def _hand_over(self, transition: TransitionOption) -> None:
         self._handover = self.app.replace(self.target, self, transition=transition)
 
     def _recover(self, handover: SceneOperation) -> None:

@@ -37,6 +37,6 @@ class InputEvent:
     args: tuple[Any, ...]
     """pyglet's arguments for it. Mouse positions are in the scene's own pixels."""
     control: str | None = None
-    """The key or button that went down or up, such as `space` or `pad:a`."""
+    """The name of the key or button that went down or up."""
     synthetic: bool = False
     """True for a release that stands in for one that the scene will not see."""

@@ -30,7 +30,7 @@ SCENE, REGISTERED, APP = range(3)
 
 
 class InputRouter:
-    """A stack of `InputContext`s, and the player's changes to their bindings."""
+    """A stack of contexts, and the player's changes to their bindings."""
 
     def __init__(
         self, bindings: Mapping[str, Inputs] | None = None, *, dead_zone: float = 0.2

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 import contextlib
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -71,7 +70,9 @@ class SaveStore:
         self.version, self.migrations = version, dict(migrations or {})
         self.recovered: set[str] = set()
         """Slots whose latest save was damaged, so that `read` gave the previous one."""
-        self._last: asyncio.Future[None] | None = None
+        self._report: Callable[[BaseException], object] = lambda error: log.error(
+            "A save failed, and nothing was waiting for it.", exc_info=error
+        )
 
     @classmethod
     def for_game(cls, name: str, **options: Any) -> Self:
@@ -138,9 +139,7 @@ class SaveStore:
 
     def slots(self) -> Slots:
         """The slots that exist, by name."""
-        job = Slots(self._list)
-        self._last = job.ended
-        return job
+        return Slots(self._list, self._report)
 
     def _list(self) -> list[Slot]:
         paths = (*self.directory.glob("*.json"), *self.directory.glob("*.json.previous"))
@@ -170,8 +169,7 @@ class SaveStore:
 
     async def flush(self) -> None:
         """Wait for every call so far. `quit` does this for `app.saves`."""
-        if self._last is not None and not self._last.done():
-            await asyncio.wait([self._last])
+        await DiskJob(lambda: None, self._report)
 
     def _files(self, slot: str) -> SlotFiles:
         if not isinstance(slot, str) or not 0 < len(slot) <= MAX_NAME:
@@ -185,9 +183,7 @@ class SaveStore:
             with _explained(files, failure):
                 return work()
 
-        job = DiskJob(explained)
-        self._last = job.ended
-        return job
+        return DiskJob(explained, self._report)
 
 
 @contextlib.contextmanager

@@ -13,6 +13,7 @@ from scenekit._stack.visit import Visit
 
 if TYPE_CHECKING:
     from scenekit._stack.stack import SceneStack
+    from scenekit._transition.base import Transition
 
 Navigation: TypeAlias = Literal["start", "push", "pop", "replace", "pop_to", "reset", "clear"]
 Kind: TypeAlias = Navigation | Literal["suspend", "resume", "shutdown", "discard"]
@@ -26,6 +27,9 @@ class Default(enum.Enum):
     """The value of `transition=` when a call names none."""
 
     TRANSITION = "the destination's default_transition"
+
+
+TransitionOption: TypeAlias = "Transition | Default | None"
 
 
 class SceneOperation(Outcome):

@@ -60,6 +60,8 @@ class Queue:
             op._finish(False)
             return op
         op._serial = next(self._serials)
+        if op._scene is not None and (arriving := visit_of(op._scene)).stack is None:
+            arriving.expected, arriving.answer = True, None
         if caller and caller.blocks is self.stack:
             visit = caller.visit
             if visit and caller.what in ("load", "enter"):
@@ -121,11 +123,11 @@ class Queue:
     def append(self, op: SceneOperation) -> None:
         self.pending.append(op)
         if self._task is None:
-            assert self._loop is not None
             # The caller's activity must not become that of the stack's own task.
             context = contextvars.copy_context()
             context.run(current.set, None)
-            self._task = self._loop.create_task(self._work(), name="scenekit", context=context)
+            # Not `create_task`: an eager task factory would run hooks inside the call.
+            self._task = asyncio.Task(self._work(), name="scenekit", context=context)
         self.refresh()
 
     def pop_dismissed(self) -> None:

@@ -4,18 +4,28 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Callable
-from typing import Any, get_args
+from typing import TYPE_CHECKING, Any, cast, get_args
 
 from scenekit._activity import refuse_endless_wait
 from scenekit._errors import SceneError, check_seconds
 from scenekit._registration import AppRegistration, Registry
 from scenekit._stack.host import Host, StackEvent, require_transition
-from scenekit._stack.operation import NAVIGATIONS, Default, Navigation, SceneOperation, Target
+from scenekit._stack.operation import (
+    NAVIGATIONS,
+    Default,
+    Navigation,
+    SceneOperation,
+    Target,
+    TransitionOption,
+)
 from scenekit._stack.outcome import Unclaimed
 from scenekit._stack.queue import OnConflict, Queue
 from scenekit._stack.scene import Scene, check_scene, visit_of
 from scenekit._stack.stage import Stage
 from scenekit._stack.visit import Cleanup, Status
+
+if TYPE_CHECKING:
+    from scenekit._app.scene import AppScene
 
 DEFAULT = Default.TRANSITION
 _POLICIES = get_args(OnConflict)
@@ -32,13 +42,17 @@ class Navigator:
     _stack: SceneStack
 
     def push(
-        self, scene: Scene, *, transition: Any = DEFAULT, on_conflict: OnConflict | None = None
+        self,
+        scene: Scene,
+        *,
+        transition: TransitionOption = DEFAULT,
+        on_conflict: OnConflict | None = None,
     ) -> SceneOperation:
         """Put `scene` on top. The scene beneath is suspended."""
         return self._stack.navigate("push", scene, None, transition, on_conflict)
 
     def pop(
-        self, *, transition: Any = DEFAULT, on_conflict: OnConflict | None = None
+        self, *, transition: TransitionOption = DEFAULT, on_conflict: OnConflict | None = None
     ) -> SceneOperation:
         """Take the top scene off, and resume the one beneath."""
         return self._stack.navigate("pop", None, None, transition, on_conflict)
@@ -48,26 +62,34 @@ class Navigator:
         scene: Scene,
         target: Target | None = None,
         *,
-        transition: Any = DEFAULT,
+        transition: TransitionOption = DEFAULT,
         on_conflict: OnConflict | None = None,
     ) -> SceneOperation:
         """Put `scene` in place of the top scene, or of `target` and everything above it."""
         return self._stack.navigate("replace", scene, target, transition, on_conflict)
 
     def pop_to(
-        self, target: Target, *, transition: Any = DEFAULT, on_conflict: OnConflict | None = None
+        self,
+        target: Target,
+        *,
+        transition: TransitionOption = DEFAULT,
+        on_conflict: OnConflict | None = None,
     ) -> SceneOperation:
         """Take off everything above `target`: a scene, or the topmost scene of a class."""
         return self._stack.navigate("pop_to", None, target, transition, on_conflict)
 
     def reset(
-        self, scene: Scene, *, transition: Any = DEFAULT, on_conflict: OnConflict | None = None
+        self,
+        scene: Scene,
+        *,
+        transition: TransitionOption = DEFAULT,
+        on_conflict: OnConflict | None = None,
     ) -> SceneOperation:
         """Put `scene` in place of every scene."""
         return self._stack.navigate("reset", scene, None, transition, on_conflict)
 
     def clear(
-        self, *, transition: Any = DEFAULT, on_conflict: OnConflict | None = None
+        self, *, transition: TransitionOption = DEFAULT, on_conflict: OnConflict | None = None
     ) -> SceneOperation:
         """Take every scene off."""
         return self._stack.navigate("clear", None, None, transition, on_conflict)
@@ -80,7 +102,9 @@ class Navigator:
         """Undo `suspend`."""
         return self._stack.queue.submit(SceneOperation(self._stack, "resume"), "queue")
 
-    async def ask(self, scene: Scene, default: Any = None, *, transition: Any = DEFAULT) -> Any:
+    async def ask(
+        self, scene: Scene, default: Any = None, *, transition: TransitionOption = DEFAULT
+    ) -> Any:
         """Push `scene` and return what it passes to `dismiss`, once the caller has resumed.
 
         Returns `default` if it leaves any other way, or never arrives. Cancelling the caller
@@ -148,6 +172,7 @@ class SceneStack(Navigator):
         self._stack = self
         self._on_conflict = _check_policy(on_conflict)
         self._shutdown_timeout = check_seconds("shutdown_timeout", shutdown_timeout)
+        # The parts below are for the rest of scenekit, and are not public.
         self.host = Host(on_error)
         self.stage = Stage(self)
         self.queue = Queue(self)
@@ -155,19 +180,19 @@ class SceneStack(Navigator):
         self.observers: Registry[Callable[[StackEvent], object]] = Registry()
 
     @property
-    def top(self) -> Scene | None:
+    def top(self) -> AppScene | None:
         """The top scene as of the last commit."""
         visits = self.stage.visits
-        return visits[-1].scene if visits else None
+        return cast("AppScene", visits[-1].scene) if visits else None
 
     @property
     def count(self) -> int:
         """The number of scenes as of the last commit."""
         return len(self.stage.visits)
 
-    def scenes(self) -> list[Scene]:
+    def scenes(self) -> list[AppScene]:
         """The scenes as of the last commit, bottom first."""
-        return [visit.scene for visit in self.stage.visits]
+        return [cast("AppScene", visit.scene) for visit in self.stage.visits]
 
     @property
     def transitioning(self) -> bool:
@@ -179,7 +204,11 @@ class SceneStack(Navigator):
         return self.observers.add(observer)
 
     def start(
-        self, scene: Scene, *, transition: Any = DEFAULT, on_conflict: OnConflict | None = None
+        self,
+        scene: Scene,
+        *,
+        transition: TransitionOption = DEFAULT,
+        on_conflict: OnConflict | None = None,
     ) -> SceneOperation:
         """Put the first scene on an empty stack."""
         return self.navigate("start", scene, None, transition, on_conflict)
@@ -193,7 +222,7 @@ class SceneStack(Navigator):
         kind: Navigation,
         scene: Scene | None,
         target: Target | None,
-        transition: Any,
+        transition: TransitionOption,
         on_conflict: OnConflict | None,
     ) -> SceneOperation:
         if kind not in ("pop", "pop_to", "clear"):

@@ -62,6 +62,7 @@ class Visit:
     # Defaults live on the class because most visits never change them, and a visit must be cheap.
     stack: SceneStack | None = None
     status = Status.NEW
+    expected = False  # Whether a navigation to it has been accepted.
     loaded = False  # Whether `load` has returned.
     committed = False
     running = False
@@ -97,10 +98,14 @@ class Visit:
 
     def dismiss(self, result: object) -> None:
         caller = current.get()
-        if self.stack and self.answer is None and not (caller and caller.muted):
+        if self.answer is not None or (caller and caller.muted):
+            return
+        if self.stack:
             self.stack.queue.check_thread(f"{self.name}.dismiss()")
             self.answer = (result,)
             self.stack.queue.pop_dismissed()
+        elif self.expected:
+            self.answer = (result,)
 
     def drop_redirects(self) -> None:
         for redirect in self.redirects:
@@ -150,7 +155,7 @@ class Visit:
         activity = Activity(name, self)
         context = contextvars.copy_context()
         context.run(current.set, activity)
-        task = asyncio.create_task(run(), name=str(activity), context=context)
+        task = asyncio.Task(run(), name=str(activity), context=context)
         self.tasks[task] = activity
         task.add_done_callback(self._task_ended)
         return task

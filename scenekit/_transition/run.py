@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Protocol
 
 import attrs
 
+from scenekit._activity import Activity
+from scenekit._stack.runner import Runner
 from scenekit._stack.visit import Status, Visit
 from scenekit._transition.context import TransitionContext
 
@@ -67,7 +69,7 @@ class Run:
         self.new: Picture | None = None
         self._old_visits = screen.visible()
         self._drawn_at = self.area
-        self._loading: asyncio.Task[None] | None = None
+        self._loading: asyncio.Task[BaseException | None] | None = None
         self.ctx = TransitionContext(self, op)
         if older:
             self.old, self.ctx.coverage = older.picture, older.coverage
@@ -87,7 +89,11 @@ class Run:
         if not self.transition.needs_from or self.covered_at != began:
             await screen.shown()
         ctx.phase = "loading"
-        self._loading = asyncio.create_task(self.transition.while_loading(ctx))
+        self._loading = asyncio.create_task(self._while_loading())
+
+    async def _while_loading(self) -> BaseException | None:
+        activity = Activity("a transition's while_loading", None, self.op._stack)
+        return await Runner().run(activity, lambda: self.transition.while_loading(self.ctx))
 
     async def reveal(self) -> None:
         await self._stop_loading()
@@ -104,8 +110,8 @@ class Run:
                 task.cancel()
             await asyncio.wait([task])
             self._loading = None
-            if not task.cancelled():
-                task.result()
+            if not task.cancelled() and (error := task.result()):
+                raise error
 
     def close(self) -> list[Callable[[], object]]:
         return [self._stop_loading, self._leave_screen, *self.cleanups[::-1], self._free]

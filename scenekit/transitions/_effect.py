@@ -88,9 +88,10 @@ class Effect(PhasedTransition):
         return 0.0 if self._via is None else self.duration / 2
 
     def _continues(self, older: Transition) -> bool:
-        timing = {"duration": self.duration, "easing": self.easing, "hold": self.hold}
-        alike = isinstance(older, type(self)) and attrs.evolve(older, **timing) == self  # type: ignore[arg-type]
-        return alike and self._retraces and not self._moves_pixels
+        if not self._retraces or self._moves_pixels or type(older) is not type(self):
+            return False
+        looks = attrs.fields_dict(type(self)).keys() - {"duration", "easing", "hold"}
+        return all(getattr(self, option) == getattr(older, option) for option in looks)
 
     def _pictures(self, *, revealing: bool) -> tuple[str | Color, str | Color] | None:
         """What the shader goes from and to: a colour, or the name of a texture on the context."""

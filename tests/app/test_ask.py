@@ -74,6 +74,17 @@ async def test_a_dialog_may_dismiss_itself_as_it_enters(app, log):
     assert await app.ask(Recorder("d", log, enter=lambda scene: scene.dismiss(7))) == 7
 
 
+async def test_dismiss_counts_from_the_push_until_the_scene_has_left(pilot, app):
+    await app.boot(Level())
+    app.push(dialog := Confirm())
+    dialog.dismiss()
+    await pilot.step()
+    assert names(app.scenes) == ["Level"]
+    dialog.dismiss()
+    await app.push(dialog)
+    assert names(app.scenes) == ["Level", "Confirm"]
+
+
 async def test_a_dismissal_whose_save_fails_can_be_tried_again(log):
     from scenekit.testing import Pilot
 

@@ -100,11 +100,8 @@ async def test_damage_never_looks_like_a_new_game(store):
 
 
 async def test_a_failed_write_that_nobody_awaited_is_logged(store, caplog):
-    import gc
-
     store.write("a", object())
-    await store.read("a")
-    gc.collect()
+    await store.flush()
     assert "nothing was waiting" in caplog.text
 
 

@@ -99,7 +99,7 @@ class Machine(RuleBasedStateMachine):
         self.scenes, self.ops, self.violations = [], [], []
         self.raised, self.reported, self.in_hook = [], [], None
         self.suspended = False
-        self.runner = asyncio.Runner()
+        self.runner = asyncio.Runner(loop_factory=asyncio.new_event_loop)
         self.pilot = self.runner.run(Pilot(on_error=self.reported.append).__aenter__())
         self.app = self.pilot.app
         self.app._host.log = lambda error, message: self.reported.append(error)

@@ -148,6 +148,14 @@ async def test_two_hundred_restarts_leave_nothing_behind(stack):
     assert len(asyncio.all_tasks()) == tasks + 1
 
 
+@pytest.mark.skipif(not hasattr(asyncio, "eager_task_factory"), reason="New in Python 3.12.")
+async def test_an_eager_task_factory_changes_nothing(stack, log):
+    asyncio.get_running_loop().set_task_factory(asyncio.eager_task_factory)
+    stack.push(Recorder("a", log))
+    await stack.push(Recorder("b", log))
+    assert log == ["b enter"]
+
+
 async def test_suspend_waits_and_navigation_leaves_the_new_top_suspended(stack, log):
     stack.start(Recorder("a", log, enter=(gate := Gate())))
     suspending = stack.suspend()

@@ -109,6 +109,16 @@ async def test_an_interruption_on_any_frame(pilot, app, log, frame):
     assert probe.painted[-1] == 0
 
 
+@pytest.mark.parametrize("phase", ["cover", "while_loading", "reveal"])
+async def test_a_navigation_from_an_effect_is_queued(pilot, app, log, phase):
+    async def redirect(ctx):
+        log.append(await app.push(AppScene("queued")))
+
+    setattr(effect := Transition(), phase, redirect)
+    assert await app.boot(Recorder("a", [], load=lambda _: asyncio.sleep(0.1)), transition=effect)
+    assert (log, names(app.scenes)) == ([False], ["a", "queued"])
+
+
 async def test_a_pop_is_hurried_through_its_transition(pilot, app):
     await app.boot(AppScene("a"))
     await app.push(AppScene("b"))

@@ -69,3 +69,7 @@ def test_an_error_ends_the_game_once_and_without_saving(game):
     code, lines = game.ends()
     assert (code, lines[:2]) == (1, ["Level exit", "restored True"])
     assert (lines[-1], lines.count("ZeroDivisionError")) == ("Raised in Level.crash.", 1)
+
+
+def test_multisampling_looks_the_same_inside_a_transition(launch):
+    assert launch("multisampled.py").ends() == (0, ["smooth True same True"])
