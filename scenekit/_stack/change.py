@@ -211,16 +211,15 @@ async def _switch(stack: SceneStack, op: SceneOperation) -> None:
 
 async def _shut_down(stack: SceneStack, op: SceneOperation) -> None:
     """Save, then exit every scene, whatever fails on the way."""
-    stage = stack.stage
+    stage, change = stack.stage, Change(stack, op)
     _begin(stack, op)
     for save in stack.host.saves(None):
-        op._fail(await stage.runner.run(Activity("a save", None, stack), save))
-    change = Change(stack, op)
+        op._fail(await change._run("a save", save))
     change._plan()
     await change._commit()
     await stage.release(change.leaving, op._fail)
     for visit in stage.preloaded[:]:
         await stage.discard(visit, op._fail)
     for cleanup in stack.host.closing():
-        op._fail(await stage.runner.run(Activity("the app's clean-up", None, stack), cleanup))
+        op._fail(await change._run("the app's clean-up", cleanup))
     await stack.unclaimed.flush()

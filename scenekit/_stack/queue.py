@@ -179,8 +179,16 @@ class Queue:
         running = has_input = self.shutdown is None
         for op in self.pending:
             if op.kind in NAVIGATIONS:
-                running, has_input = running and op.committed, False
+                running, has_input = running and op.committed, has_input and self._is_passive(op)
         self.stage.set_readiness(running=running, has_input=has_input)
+
+    def _is_passive(self, op: SceneOperation) -> bool:
+        """Whether it only adds or removes a HUD, which must not release the player's keys."""
+        if op.kind == "pop":
+            scene = op.from_scene if op.committed else self.stack.top
+        else:
+            scene = op._scene if op.kind == "push" else None
+        return scene is not None and not (scene.pauses_below or scene.takes_input)
 
     async def go_back(self, op: SceneOperation, *, before: bool = False) -> None:
         """Restore the last commit after `op`, or `before` it, sparing what is about to go."""

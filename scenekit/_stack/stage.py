@@ -53,7 +53,8 @@ class Stage:
                     break
         for visit in self.awake:
             visit.set_readiness(
-                running=running, has_input=visit in reached and visit.scene.takes_input
+                running=running and not visit.retiring,
+                has_input=visit in reached and visit.scene.takes_input,
             )
 
     async def hook(

@@ -106,6 +106,7 @@ class _Replay:
         self._counts: collections.Counter[str] = collections.Counter()
         self._test = Activity(TEST)
         self._place = ""
+        self._was_booting = False
         self._injected = OSError("explore() made this load fail")
         self._entered: dict[int, Any] = {}
         self._problems: list[str] = []
@@ -136,6 +137,9 @@ class _Replay:
         self._pilot._after_frame.add(lambda: self._reach("frame", ""))
         app.scenes.stage.runner.on_wait = self._hook_waits
         app.scenes.stage.hook_observers.add(self._hook_began)
+        patch(undo, app._host, "log", self._log)
+        if self._how == "unfocus":
+            self._pilot._stepper.patience = 0
         patch(undo, Entry, "finish", self._asset_arrives)
         patch(undo, app._host, "curtain", self._transition_begins)
 
@@ -155,10 +159,15 @@ class _Replay:
         if self._case is None:
             return
         assert self._test.retired, "The scenario took another course this time. Make it repeatable."
-        await pilot.until(lambda: not app.scenes.queue.pending)
-        await pilot.step(2)  # The leak check needs a frame without the scene.
-        await pilot.until(lambda: not app.scenes.queue.pending)
+        for _ in range(2):
+            if self._how != "unfocus":
+                await pilot.until(lambda: not app.scenes.queue.pending)
+            elif not await pilot._stepper.until(lambda: not app.scenes.queue.pending, 5):
+                return  # It cancels nothing, so a hook may be waiting for the stopped scenario.
+            await pilot.step()  # The leak check needs two frames without the scene.
         self._forgive_injected()
+        if app.scenes.queue.pending:
+            return  # The game has moved on by itself.
         if app.state not in ("shutdown", "suspended") and app.scenes.count:
             awake = app.scenes.stage.awake
             assert any(visit.has_input for visit in awake), "No scene has input."
@@ -193,10 +202,13 @@ class _Replay:
             self._was_booting = not self._pilot.app.scenes.count
         finish(entry)
 
+    def _log(self, log: Callable[..., None], error: BaseException, message: str) -> None:
+        if error.__cause__ is not self._injected:  # That one is meant to be logged.
+            log(error, message)
+
     def _forgive_injected(self) -> None:
-        """A failed load is meant to be logged. It may end the game only if that has no scene."""
-        pilot, quitting = self._pilot, self._pilot.app.scenes.queue.shutdown
-        pilot._logged[:] = [e for e in pilot._logged if e.__cause__ is not self._injected]
+        """A failed load may end the game only if that has no scene yet."""
+        quitting = self._pilot.app.scenes.queue.shutdown
         if quitting and self._how == "fail" and self._was_booting:
             quitting.errors = tuple(e for e in quitting.errors if e.__cause__ is not self._injected)
 

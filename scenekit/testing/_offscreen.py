@@ -57,6 +57,7 @@ class Offscreen:
         self.window = _window(size)
         self.window._enable_event_queue = False
         self.window.switch_to()
+        self.window.clear()  # Mesa misses a resize of buffers that it has never drawn to.
 
     def resize(self, points: Size, pixels: Size) -> None:
         window = self.window
@@ -71,7 +72,6 @@ class Offscreen:
             self._destroy(old)
         else:
             window.set_size(*surface)
-            window.dispatch_events()
             window.flip()  # Drivers resize the buffers at a swap.
             window.dispatch_event("_on_internal_resize", *points)
 

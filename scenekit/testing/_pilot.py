@@ -123,7 +123,8 @@ class Pilot:
                 self._hang("quit()", self._timeout)
             await self.app.scenes.unclaimed.flush()
             leaks = await self._leaks.after_quit() if self._leaks else None
-            self._raise_errors()
+            if not isinstance(error, Hang):  # Which says more than the timeout that follows it.
+                self._raise_errors()
             if leaks and error is None:
                 raise leaks
 

@@ -4,10 +4,12 @@ import asyncio
 import selectors
 import time
 
+import pyglet
 import pytest
 from helpers import Boom, Probe, Recorder
 
 from scenekit import AppScene, SceneCoordinator
+from scenekit.testing import Pilot
 
 
 class Machine:
@@ -94,6 +96,50 @@ def test_a_blocking_enter_neither_eats_the_reveal_nor_makes_a_long_step(machine)
     machine.loop.run_until_complete(app.run(scene, transition=probe))
     assert len(scene.updates) >= 30
     assert max(scene.updates) < 0.017
+
+
+def test_gamepads_are_opened_as_they_come_and_released_as_they_go(machine, monkeypatch, log):
+    class Pad(pyglet.event.EventDispatcher):
+        event_types = pyglet.input.Controller.event_types
+
+        def __init__(self, name):
+            self.name = name
+
+        def open(self):
+            if self.name == "locked":
+                raise pyglet.input.DeviceException
+            log.append(f"open {self.name}")
+
+        def close(self):
+            log.append(f"close {self.name}")
+
+    class Manager(pyglet.event.EventDispatcher):
+        event_types = ["on_connect", "on_disconnect"]
+
+        def get_controllers(self):
+            return [Pad("locked"), Pad("first")]
+
+    class Level(AppScene):
+        async def enter(self):
+            self.start_task(self.plug)
+
+        async def plug(self):
+            await self.clock.sleep(0.1)
+            manager.dispatch_event("on_connect", pad := Pad("second"))
+            pad.dispatch_event("on_button_press", pad, "a")
+            log.append(self.input.held("accept"))
+            manager.dispatch_event("on_disconnect", pad)
+            log.append(self.input.held("accept"))
+            self.app.quit()
+
+    async def main():
+        async with Pilot((8, 8), gl=True) as host:
+            await SceneCoordinator(window=host.app.window).run(Level())
+
+    manager = Manager()
+    monkeypatch.setattr("pyglet.input.ControllerManager", lambda: manager)
+    machine.loop.run_until_complete(main())
+    assert log == ["open first", "open second", True, "close second", False, "close first"]
 
 
 def test_run_raises_a_failed_boot(machine):

@@ -94,6 +94,22 @@ async def test_an_update_that_asks_on_every_frame_navigates_once(pilot, app, log
     assert log == ["next enter"]
 
 
+async def test_a_scene_whose_tasks_are_ending_never_runs_again(pilot, app):
+    async def lingering():
+        try:
+            await Gate()()
+        finally:
+            await asyncio.sleep(1)
+
+    await app.boot(scene := Recorder("a", []))
+    scene.start_task(lingering)
+    app.pop()
+    await pilot.step()
+    app.resume()
+    await pilot.step()
+    assert scene.updates == []
+
+
 class Broken(AppScene):
     def __init__(self, where):
         self.where = where

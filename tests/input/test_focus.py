@@ -131,6 +131,17 @@ async def test_a_hud_leaves_the_input_beneath_and_a_chat_box_takes_it(pilot, app
     assert (level.is_input_enabled, level.clock.paused) == (False, False)
 
 
+async def test_a_toast_that_comes_and_goes_releases_no_key(pilot, app, log):
+    await app.boot(Listener("level", log))
+    pilot.key_down("right")
+    await app.push(toast := Listener("toast", log, pauses_below=False, takes_input=False))
+    toast.dismiss()
+    await pilot.step()
+    assert (names(app.scenes), take(log)) == (["level"], ["level down"])
+    pilot.key_up("right")
+    assert log == ["level up"]
+
+
 async def test_an_app_wide_context_consumes_and_lives_through_transitions(pilot, app, log):
     await app.boot(level := Listener("level", log))
     context = InputContext({"shot": "right"})

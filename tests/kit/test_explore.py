@@ -2,7 +2,7 @@ import asyncio
 
 import pyglet
 import pytest
-from helpers import Boom, Recorder
+from helpers import Boom, Gate, Recorder
 from PIL import Image
 
 from scenekit import AppScene, InputContext, LoadingScene, PhasedTransition, action
@@ -111,6 +111,15 @@ async def test_a_planted_bug_is_caught_and_replayed(tmp_path, bug, fixed, report
         await explore(bug, only=first.value.case, **options)
     assert str(again.value) == str(first.value)
     assert await explore(fixed, **options) >= 18 * 4
+
+
+async def test_a_hook_that_the_scenario_holds_open_is_no_bug():
+    async def scenario(pilot):
+        pilot.app.boot(Recorder("a", [], enter=(gate := Gate())))
+        await pilot.step()
+        gate.open()
+
+    assert await explore(scenario) == 9
 
 
 async def test_state_kept_on_a_transition():
