@@ -21,6 +21,8 @@ class Gamepads:
         self._manager: Any = None
 
     def open(self) -> None:
+        if pyglet.options.headless:  # `pyglet.input` cannot be imported then.
+            return
         try:
             self._manager = pyglet.input.ControllerManager()
         except OSError as error:  # A container has no input devices at all.

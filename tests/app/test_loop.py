@@ -3,6 +3,7 @@
 import asyncio
 import selectors
 import time
+from types import SimpleNamespace
 
 import pyglet
 import pytest
@@ -100,14 +101,15 @@ def test_a_blocking_enter_neither_eats_the_reveal_nor_makes_a_long_step(machine)
 
 def test_gamepads_are_opened_as_they_come_and_released_as_they_go(machine, monkeypatch, log):
     class Pad(pyglet.event.EventDispatcher):
-        event_types = pyglet.input.Controller.event_types
+        event_types = ["on_button_press", "on_button_release", "on_stick_motion"]
+        event_types += ["on_dpad_motion", "on_trigger_motion"]
 
         def __init__(self, name):
             self.name = name
 
         def open(self):
             if self.name == "locked":
-                raise pyglet.input.DeviceException
+                raise PermissionError
             log.append(f"open {self.name}")
 
         def close(self):
@@ -137,9 +139,24 @@ def test_gamepads_are_opened_as_they_come_and_released_as_they_go(machine, monke
             await SceneCoordinator(window=host.app.window).run(Level())
 
     manager = Manager()
-    monkeypatch.setattr("pyglet.input.ControllerManager", lambda: manager)
+    devices = SimpleNamespace(ControllerManager=lambda: manager, DeviceException=OSError)
+    fake = SimpleNamespace(input=devices, options=SimpleNamespace(headless=False), app=pyglet.app)
+    monkeypatch.setattr("scenekit._window.gamepads.pyglet", fake)
     machine.loop.run_until_complete(main())
     assert log == ["open first", "open second", True, "close second", False, "close first"]
+
+
+def test_run_draws_each_frame_in_an_offscreen_window(machine, log):
+    class Drawn(Timed):
+        def draw(self):
+            log.append(len(self.stamps))
+
+    async def main():
+        async with Pilot((8, 8), gl=True) as host:
+            await SceneCoordinator(window=host.app.window).run(Drawn(machine, 5))
+
+    machine.loop.run_until_complete(main())
+    assert log == [1, 2, 3, 4]
 
 
 def test_run_raises_a_failed_boot(machine):

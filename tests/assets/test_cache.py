@@ -6,7 +6,7 @@ from helpers import Boom, Recorder, take
 from PIL import Image
 from pyglet import gl
 
-from scenekit import AppScene, AssetLoader, SceneCoordinator
+from scenekit import AppScene, AssetError, AssetLoader, SceneCoordinator
 from scenekit._assets import pipeline
 
 
@@ -90,3 +90,11 @@ async def test_loading_ends_even_if_the_frames_stop(tmp_path):
     async with SceneCoordinator(asset_root=tmp_path) as app:
         app.update(0)
         assert len(await app.assets.shared.images(f"{n}.png" for n in range(300))) == 300
+
+
+async def test_a_failed_upload_is_an_asset_error_and_releases_nothing(assets, tmp_path, log):
+    (tmp_path / "a").touch()
+    with pytest.raises(AssetError, match="division by zero"):
+        await assets.load("a", AssetLoader(len, upload=lambda size: 1 / size, release=log.append))
+    assets.close()
+    assert log == []

@@ -177,3 +177,29 @@ async def test_capture_names_any_input(pilot, app, player, name):
     await pilot.step()
     await pilot.press(name)
     assert (await capture, player.seen) == (name, [])
+
+
+async def test_bindings_can_be_set_on_a_scene_and_added_later(pilot, app):
+    scene = Player()
+    scene.bindings = {"jump": "j"}
+    await app.boot(scene)
+    scene.input.bind("jump", "k")
+    for name in ("space", "j", "k"):
+        await pilot.press(name)
+    assert scene.seen == ["jump pressed", "jump released"] * 2
+
+
+async def test_a_context_passes_typing_and_dragging_to_a_pyglet_handler(pilot, app, log):
+    class Field:
+        on_text = log.append
+
+        def on_mouse_drag(self, *args):
+            log.append(args)
+
+    context = InputContext()
+    context.add_handlers(Field())
+    app.input.push(context)
+    await pilot.type("hé")
+    pilot.key_down("mouse:right")
+    await pilot.move(3, 4)
+    assert (log, app.input.mouse) == (["h", "é", (3, 4, 3, 4, 4, 0)], (3, 4))

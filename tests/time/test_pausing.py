@@ -193,3 +193,11 @@ async def test_a_sprite_can_be_paused_or_deleted_from_anywhere():
         assert level.sprite.frame_index == 2
         level.sprite.delete()
         await pilot.advance(1)
+
+
+async def test_disposing_a_registration_lets_the_clock_go(app):
+    await app.boot(level := AppScene())
+    await app.push(AppScene())
+    with app.register_clock(level, clock := GameClock()):
+        assert clock.paused
+    assert not clock.paused

@@ -197,6 +197,19 @@ async def test_an_effect_may_be_any_kind_of_class(pilot, effect):
     assert pilot.frame == 60
 
 
+async def test_the_context_describes_the_run(app, log):
+    class Nosy(Transition):
+        async def reveal(self, ctx):
+            async for _ in ctx.animate(0.5):
+                pass
+            log.extend([ctx.kind, ctx.phase, ctx.from_scene, ctx.to_scene, ctx.size, ctx.has_gl])
+            log.append(ctx.elapsed)
+
+    await app.boot(scene := AppScene())
+    await app.pop(transition=Nosy())
+    assert log == ["pop", "reveal", scene, None, (640, 360), False, pytest.approx(31 / 60)]
+
+
 async def test_transition_to_checks_its_arguments(app):
     with pytest.raises(ValueError, match="mode must be"):
         transition_to(app, AppScene(), Fade(), mode="swap")
