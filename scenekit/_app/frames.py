@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Callable
+from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 from scenekit._app.kit import Kit, kit_of
@@ -25,6 +26,7 @@ class Frames:
         self.paced = False  # Whether `dt` is real time, measured by our own loop.
         self.repeatable = False  # Whether nothing may depend on how fast the machine is.
         self.count = 0
+        self.work = 0.0  # Real seconds that the latest frame's updating and drawing took.
         self.observers: Registry[Callable[[], object]] = Registry()  # Called as a frame begins.
         self._app = app
         self._max_dt = check_seconds("max_dt", max_dt)
@@ -60,11 +62,13 @@ class Frames:
         if self.observers:
             for observer in self.observers:
                 observer()
+        began = perf_counter()
         app._own.call("clock", app.clock.tick, dt)
         size = app.size
         for visit in app.scenes.stage.awake[:]:
             if visit.running:
                 self._update(visit, visit.kit or kit_of(visit.scene), dt, size)
+        self.work = perf_counter() - began
 
     def _update(self, visit: Visit, kit: Kit, dt: float, size: Size) -> None:
         scene: Any = visit.scene

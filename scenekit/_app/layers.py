@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Awaitable, Callable, Sequence
+from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 from scenekit._app.frames import Frames, tell_size
@@ -103,6 +104,7 @@ class Display:
         return found[::-1]
 
     def draw(self) -> None:
+        began = perf_counter()
         size = self.viewport.scenes.size
         self.activate()
         if size != self._drawn_at:
@@ -118,6 +120,7 @@ class Display:
                 self._compose(canvas)
             if canvas.take_cold():
                 self.expect_slow_frames()
+        self._frames.work += perf_counter() - began
         self._frames.mark_shown(self._frames.count)
 
     def _warm_up(self, canvas: Canvas) -> None:

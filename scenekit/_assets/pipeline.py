@@ -16,7 +16,8 @@ from typing import Protocol
 
 WORKERS = max(2, min(8, os.cpu_count() or 1))
 MAX_WAITING_BYTES = 64 << 20  # Decoded, and not yet uploaded.
-UPLOAD_SECONDS = 1 / 128  # Just under half a frame.
+# Uploads get what the game leaves of the first figure in each frame, and at least the second.
+FRAME_SECONDS, MIN_UPLOAD_SECONDS = 0.012, 0.004
 REPEATABLE_UPLOADS = 16  # The budget under a `Pilot`, where real time must not matter.
 
 
@@ -30,6 +31,7 @@ class Job(Protocol):
 
 class Pace(Protocol):
     pumped: bool
+    work: float
     repeatable: bool
 
 
@@ -38,7 +40,7 @@ class Pipeline:
         self._pace, self._activate = pace, activate
         self._executor = ThreadPoolExecutor(WORKERS, "scenekit-assets")
         self._order = itertools.count()
-        self._spent = 0.0
+        self._spent = 0.0  # The share of this frame's budget.
         self._refill: asyncio.TimerHandle | None = None
         self._closed = False
         self._lock = threading.Lock()  # Guards the rest.
@@ -88,16 +90,15 @@ class Pipeline:
 
     def _finish_some(self) -> None:
         self._activate()
-        while self._decoded and (self._closed or self._spent < UPLOAD_SECONDS):
+        while self._decoded and (self._closed or self._spent < 1):
             with self._lock:
                 _, size, job = heapq.heappop(self._decoded)
                 self._waiting_bytes -= size
             began = perf_counter()
             job.finish()
-            repeatable = self._pace.repeatable
-            self._spent += (
-                UPLOAD_SECONDS / REPEATABLE_UPLOADS if repeatable else perf_counter() - began
-            )
+            budget = max(MIN_UPLOAD_SECONDS, FRAME_SECONDS - self._pace.work)
+            share = (perf_counter() - began) / budget
+            self._spent += 1 / REPEATABLE_UPLOADS if self._pace.repeatable else share
         self._start_workers()
         if self._refill:
             self._refill.cancel()

@@ -21,6 +21,7 @@ from scenekit._graphics.viewport import Area, Size, Viewport
 IDENTITY = Mat4()
 MAX_PROGRAMS = 64  # A game that generates its shaders must not fill the GPU with old ones.
 
+_ALL_BUFFERS = gl.GL_COLOR_BUFFER_BIT | gl.GL_DEPTH_BUFFER_BIT | gl.GL_STENCIL_BUFFER_BIT
 _FILL = """#version 330 core
 in vec2 sk_uv;
 out vec4 result;
@@ -119,16 +120,19 @@ class Canvas:
 
     def clear(self, viewport: Viewport, color: Color | None) -> None:
         """Fill the scenes' area with `color`, or the window's own, and any bars with black."""
+        barred = viewport.scenes.pixels != viewport.whole.pixels
+        if color is None and not barred:
+            gl.glClear(_ALL_BUFFERS)
+            return
         own = (gl.GLfloat * 4)()
         gl.glGetFloatv(gl.GL_COLOR_CLEAR_VALUE, own)
-        barred = viewport.scenes.pixels != viewport.whole.pixels
         if barred:
             gl.glClearColor(0, 0, 0, 1)
             gl.glClear(gl.GL_COLOR_BUFFER_BIT)
             gl.glScissor(*viewport.scenes.pixels)
             gl.glEnable(gl.GL_SCISSOR_TEST)
         gl.glClearColor(*(own if color is None else premultiplied(color[:3])))
-        gl.glClear(gl.GL_COLOR_BUFFER_BIT | gl.GL_DEPTH_BUFFER_BIT | gl.GL_STENCIL_BUFFER_BIT)
+        gl.glClear(_ALL_BUFFERS)
         gl.glClearColor(*own)
         if barred:
             gl.glDisable(gl.GL_SCISSOR_TEST)

@@ -21,8 +21,8 @@ if TYPE_CHECKING:
     from scenekit._app.coordinator import SceneCoordinator
     from scenekit._stack.scene import Scene
 
-# asyncio wakes up to a millisecond late, so the last stretch before a frame is a blocking sleep.
-WAKE_EARLY = 0.0015
+# asyncio wakes up to two milliseconds late, so the last stretch before a frame is a blocking sleep.
+WAKE_EARLY = 0.0023
 # The time that other tasks get at each point where they could be starved by late frames.
 TASKS_SHARE = 0.001
 
@@ -66,9 +66,8 @@ async def _loop(app: SceneCoordinator, period: float, gamepads: Gamepads) -> Non
             gamepads.open()  # It is slow, so the first frames go first.
         # A late frame moves the schedule. Hurrying the next ones would be a second stutter.
         deadline = max(deadline + period, time.perf_counter())
-        await let_others_run(TASKS_SHARE)
-        if (left := deadline - time.perf_counter() - WAKE_EARLY) > 0:
-            await asyncio.sleep(left)
+        left = deadline - time.perf_counter() - WAKE_EARLY
+        await (asyncio.sleep(left) if left > TASKS_SHARE else let_others_run(TASKS_SHARE))
         if (left := deadline - time.perf_counter()) > 0:
             time.sleep(left)
 

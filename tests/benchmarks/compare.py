@@ -51,7 +51,7 @@ def python_for(engine):
 
 
 def measure(engine, workload):
-    words = workload.split()[: 3 if engine == "scenekit" else 2]  # The peers are always live.
+    words = workload.split()[: 3 if engine == "scenekit" else 2]  # No peer has `live`.
     command = [python_for(engine), HERE / f"with_{engine}.py", *words]
     env = {**os.environ, "BENCH_ART": str(CACHE / "art")}
     done = subprocess.run(command, env=env, capture_output=True, text=True, timeout=300)
