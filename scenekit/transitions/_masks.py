@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 
 _ORDER = """
 uniform sampler2D mask;
-float order(vec2 uv) { return 1.0 - dot(texture(mask, uv).rgb, vec3(0.299, 0.587, 0.114)); }
+// Red alone, since that is all that pyglet keeps of some greyscale images.
+float order(vec2 uv) { return 1.0 - texture(mask, uv).r; }
 """
 
 
