@@ -30,13 +30,13 @@ def _fixtures() -> object:
         return made[-1]
 
     class Fixtures:
-        @pytest_asyncio.fixture(loop_scope="function")
+        @pytest_asyncio.fixture
         async def pilot(self, request: pytest.FixtureRequest) -> AsyncIterator[Any]:
             """A scenekit `Pilot` that needs no OpenGL."""
             async with make_pilot(request, gl=False) as pilot:
                 yield pilot
 
-        @pytest_asyncio.fixture(loop_scope="function")
+        @pytest_asyncio.fixture
         async def gl_pilot(self, request: pytest.FixtureRequest) -> AsyncIterator[Any]:
             """A scenekit `Pilot` that draws offscreen."""
             async with make_pilot(request, gl=True) as pilot:

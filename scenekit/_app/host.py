@@ -49,7 +49,7 @@ class AppHost(Host):
         if is_survivable(error):
             super().unhandled(error)
             return
-        app._saving.broken = True
+        app._saving.broken = app._display.broken = True
         app.failure = error
         app.quit()._fail(error)
         if app.state is not AppState.shutdown:

@@ -233,7 +233,9 @@ class _Node(Tie):
         self._joined = False
         self._clock: ClockTie | None = None
         self._undo = ExitStack()
-        if draws:
+        batch = getattr(node, "batch", None)
+        ours = [own_attribute(kit.visit.scene, name) for name in ("batch", "screen")]
+        if draws and (batch is None or batch not in ours):  # Or it would be drawn twice.
             self._undo.enter_context(kit.nodes.add(node))
         if listens:
             self._undo.enter_context(kit.listeners.add(node))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import enum
 import functools
 import io
 import math
@@ -59,14 +60,14 @@ def snapshot(value: object) -> Callable[[], Any]:
     class Pickler(pickle.Pickler):
         def reducer_override(self, obj: object) -> Any:
             # By position, because a class that is defined inside a function has no importable name.
-            if isinstance(obj, type) and "<locals>" in obj.__qualname__:
+            if isinstance(obj, type):
                 classes.append(obj)
-                return _local_class, (len(classes) - 1,)
+                return _class_at, (len(classes) - 1,)
             return NotImplemented
 
     class Unpickler(pickle.Unpickler):
         def find_class(self, module: str, name: str) -> Any:
-            is_ours = (module, name) == (__name__, _local_class.__name__)
+            is_ours = (module, name) == (__name__, _class_at.__name__)
             return classes.__getitem__ if is_ours else super().find_class(module, name)
 
     buffer = io.BytesIO()
@@ -74,7 +75,7 @@ def snapshot(value: object) -> Callable[[], Any]:
     return lambda: Unpickler(io.BytesIO(buffer.getvalue())).load()
 
 
-def _local_class(index: int) -> None:
+def _class_at(index: int) -> None:
     """A name for pickle to write. The unpickler puts the real lookup in its place."""
 
 
@@ -92,7 +93,7 @@ def _pack(value: Any, *, exact: bool, depth: int) -> Any:
     if depth > MAX_DEPTH:
         raise ValueError(f"it is nested more than {MAX_DEPTH} deep, or contains itself")
     pack = functools.partial(_pack, exact=exact, depth=depth + 1)
-    if kind is dict:
+    if isinstance(value, dict):
         key_kinds = (str,) if exact else (str, int)
         if all(type(key) in key_kinds and key not in _TAGS for key in value):
             return {str(key): pack(item) for key, item in value.items()}
@@ -107,7 +108,7 @@ def _pack(value: Any, *, exact: bool, depth: int) -> Any:
 
 def _pack_object(value: object, depth: int) -> Any:
     kind = type(value)
-    plain = _converter().unstructure(value)
+    plain = value.value if isinstance(value, enum.Enum) else _converter().unstructure(value)
     if type(plain) is kind:
         if isinstance(value, tuple):  # A named tuple, such as pyglet's vectors.
             plain = tuple(value)

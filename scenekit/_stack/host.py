@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, Protocol
 import attrs
 
 from scenekit._errors import log
+from scenekit._registration import check_plain
 
 if TYPE_CHECKING:
     from scenekit._stack.operation import Kind, SceneOperation
@@ -56,6 +57,8 @@ class Host:
     app: Any = None
 
     def __init__(self, on_error: Callable[[BaseException], object] | None = None) -> None:
+        if on_error is not None:
+            check_plain("on_error", on_error, "Make it a plain def.")
         self.on_error = on_error
 
     def report(self, error: BaseException) -> None:

@@ -207,7 +207,7 @@ class GameClock:
         return _Call(self, check_seconds("sleep(seconds)", seconds))
 
     def tween(
-        self, obj: object, seconds: float, /, easing: Easing | str | None = None, **targets: Any
+        self, obj: object, seconds: float, easing: Easing | str | None = None, **targets: Any
     ) -> Timer:
         """Move attributes of `obj` to `targets`: numbers, tuples or pyglet vectors.
 

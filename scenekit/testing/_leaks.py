@@ -85,7 +85,8 @@ class Leaks:
             items = (*self._clock._schedule_items, *self._clock._schedule_interval_items)
             return any(item.func == fn for item in items)
 
-        if alive():  # An animated sprite has gone to its scene's clock instead.
+        # pyglet's own, such as the blinking of a caret, are not the scene's to undo.
+        if not (getattr(fn, "__module__", None) or "").startswith("pyglet."):
             self._suspect(f"{_name(fn)} on pyglet's global clock", "Use self.clock.", alive)
 
     def _push_handlers(self, real: Any, *args: Any, **kwargs: Any) -> None:

@@ -103,6 +103,14 @@ async def test_a_node_is_drawn_paused_and_deleted_with_its_scene(gl_pilot, log):
     assert log == ["draw", "pause", "delete"]
 
 
+async def test_a_node_in_the_scenes_batch_is_drawn_once(gl_pilot):
+    await gl_pilot.app.boot(scene := AppScene())
+    scene.attach_node(Rectangle(0, 0, 100, 60, (255, 0, 0, 128), batch=scene.batch))
+    scene.attach_node(Label("", batch=scene.screen))
+    await gl_pilot.step()
+    assert near(pixel(gl_pilot), (128, 0, 0))
+
+
 class Sized(AppScene):
     async def load(self):
         self.sizes = [self.size]

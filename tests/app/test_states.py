@@ -159,6 +159,16 @@ async def test_a_scene_error_ends_the_app_without_saving(gl_pilot, log, where):
     assert "saved" not in log
 
 
+async def test_a_broken_draw_raises_once_however_long_the_shutdown_takes(gl_pilot):
+    await gl_pilot.app.boot(Broken("draw"))
+    gl_pilot.app.register_save(lambda: asyncio.sleep(1))
+    gl_pilot.app.save()
+    await gl_pilot.step(5)
+    with pytest.raises(Boom):
+        await gl_pilot.app.quit()
+    assert gl_pilot.frame == 60
+
+
 async def test_a_save_that_has_begun_survives_a_crash(pilot, app, log):
     gate = Gate()
 

@@ -212,6 +212,19 @@ async def test_widgets_get_events_only_while_their_scene_has_input(gl_pilot, log
     assert log == ["pressed"]
 
 
+async def test_a_text_entry_can_be_attached_by_itself(gl_pilot):
+    class Form(AppScene):
+        async def enter(self):
+            self.entry = pyglet.gui.TextEntry("", 10, 10, 100, batch=self.screen)
+            self.attach_node(self.entry)
+
+    await gl_pilot.app.boot(form := Form())
+    await gl_pilot.click(20, 15)
+    await gl_pilot.type("hi")
+    await gl_pilot.press("backspace")
+    assert form.entry.value == "h"
+
+
 async def test_escape_closes_nothing_and_window_event_replaces_nothing(gl_pilot, log):
     @gl_pilot.app.window.event
     def on_key_press(symbol, modifiers):

@@ -1,3 +1,4 @@
+import collections
 import dataclasses
 import datetime
 import enum
@@ -24,6 +25,11 @@ class Mood(enum.Enum):
 class Item:
     name: str
     count: int = 1
+
+
+Keys = enum.IntFlag("Keys", "RED BLUE")
+Colour = enum.StrEnum("Colour", "RED BLUE")
+Door = dataclasses.make_dataclass("NotImportable", [("needs", Keys), ("colour", Colour)])
 
 
 class Cell(NamedTuple):
@@ -62,6 +68,9 @@ class World:
         ({1: (2, 3)}, dict[int, tuple[int, int]]),
         ({1: (2, 3), "$set": "\ud800"}, dict),
         (Mood.CALM, Mood),
+        ([Keys.RED | Keys.BLUE], list[Keys]),
+        (Door(Keys.RED, Colour.RED), Door),
+        (collections.defaultdict(int, gold=1), dict),
         (0, int),
     ],
 )
