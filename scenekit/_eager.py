@@ -15,7 +15,6 @@ class Eager(Coroutine[Any, Any, T]):
     Each task that runs the object gets an `await` of its own.
     """
 
-    cr_running, cr_suspended = False, True  # anyio inspects these before it cancels a task.
     _drivers: dict[object, Generator[Any, None, T]] | None = None
 
     def _awaiter_cancelled(self) -> None:
