@@ -11,7 +11,6 @@ from scenekit._graphics.viewport import Size, check_size
 from scenekit._stack.operation import TransitionOption
 from scenekit._stack.scene import Scene
 from scenekit._stack.stack import DEFAULT
-from scenekit._tools.inspector import Inspector
 
 
 def run(
@@ -45,6 +44,8 @@ def run(
     async def play() -> None:
         async with SceneCoordinator(window=window, name=name, **options) as app:
             if inspector:
+                from scenekit._tools.inspector import Inspector
+
                 Inspector(app)
             first = scene if isinstance(scene, Scene) or not callable(scene) else scene()
             await app.run(first, transition=transition, fps=fps)

@@ -43,13 +43,13 @@ class AppHost(Host):
         shutdown = app.scenes.queue.shutdown
         if app._frames.paced and shutdown and shutdown.errors[:1] == (error,):
             return  # `run` raises it.
-        if app._saving.broken or (shutdown and shutdown.done):
+        if self.crashed or (shutdown and shutdown.done):
             self.log(error, "The game has ended with an error.")
             return
         if is_survivable(error):
             super().unhandled(error)
             return
-        app._saving.broken = app._display.broken = True
+        self.crashed = True
         app.failure = error
         app.quit()._fail(error)
         if app.state is not AppState.shutdown:

@@ -59,7 +59,6 @@ class Display:
         assert own.stack is not None
         self.clock = clock
         self.has_virtual_size = fit.virtual_size is not None
-        self.broken = False  # The game has crashed, and drawing it might only raise again.
         self.canvas: Canvas | None = None
         self.run: Run | None = None
         self.overlay: Batch | None = None
@@ -132,7 +131,7 @@ class Display:
             self.expect_slow_frames()
 
     def _compose(self, canvas: Canvas) -> None:
-        if self.broken:
+        if self._stack.host.crashed:  # Drawing it might only raise again.
             self.draw_scenes(())
             return
         if (run := self.run) is None:

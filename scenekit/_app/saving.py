@@ -37,7 +37,6 @@ class _Work(Tie):
 
 class Saving:
     def __init__(self, stack: SceneStack) -> None:
-        self.broken = False  # The game has crashed, so its state must not be saved.
         self._stack = stack
         self._everything: Registry[_Work] = Registry()
         self._lock = asyncio.Lock()
@@ -77,7 +76,7 @@ class Saving:
     def _saved(self, operation: SaveOperation, task: asyncio.Task[None]) -> None:
         self._tasks.remove(task)
         mark_survivable(operation.errors)
-        operation._finish(not task.cancelled() and not self.broken)
+        operation._finish(not task.cancelled() and not self._stack.host.crashed)
 
     def before_leaving(self, visits: Sequence[Visit]) -> list[Callable[[], object]]:
         return [
@@ -106,7 +105,7 @@ class Saving:
                 await result
 
     def _is_due(self, work: _Work) -> bool:
-        if self.broken:
+        if self._stack.host.crashed:
             return False
         # A scene that was never committed has no progress, and one that has exited was saved.
         visit = work.visit

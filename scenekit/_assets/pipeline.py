@@ -90,13 +90,13 @@ class Pipeline:
 
     def _finish_some(self) -> None:
         self._activate()
+        budget = max(MIN_UPLOAD_SECONDS, FRAME_SECONDS - self._pace.work)
         while self._decoded and (self._closed or self._spent < 1):
             with self._lock:
                 _, size, job = heapq.heappop(self._decoded)
                 self._waiting_bytes -= size
             began = perf_counter()
             job.finish()
-            budget = max(MIN_UPLOAD_SECONDS, FRAME_SECONDS - self._pace.work)
             share = (perf_counter() - began) / budget
             self._spent += 1 / REPEATABLE_UPLOADS if self._pace.repeatable else share
         self._start_workers()

@@ -55,6 +55,7 @@ class Host:
     """The owner of a bare stack: nothing to save and nothing to show."""
 
     app: Any = None
+    crashed = False  # Then the game's state is neither saved nor drawn.
 
     def __init__(self, on_error: Callable[[BaseException], object] | None = None) -> None:
         if on_error is not None:

@@ -23,7 +23,6 @@ class Outcome(Eager[bool]):
 
     _result = False
     _claimed = False
-    _awaiters = 0
     _asker: Activity | None = None  # Unless the stack was waiting for it when it asked.
     _waiters: tuple[asyncio.Future[None], ...] = ()
 
@@ -39,11 +38,11 @@ class Outcome(Eager[bool]):
         for waiter in self._waiters:
             if not waiter.done():
                 waiter.set_result(None)
-        self._waiters, self._asker = (), None
+        self._asker = None
         self._watch_errors()
 
     def _watch_errors(self) -> None:
-        if self.errors and self.done and not self._awaiters:
+        if self.errors and self.done and not self._waiters:
             self._stack.unclaimed.watch(self)
 
     def _needs_stack(self) -> bool:
@@ -62,14 +61,13 @@ class Outcome(Eager[bool]):
                 return False
             waiter = asyncio.get_running_loop().create_future()
             self._waiters += (waiter,)
-            self._awaiters += 1
             try:
                 yield from self._stack.host.wait(waiter).__await__()
             except asyncio.CancelledError:
                 self._awaiter_cancelled()
                 raise
             finally:
-                self._awaiters -= 1
+                self._waiters = tuple([other for other in self._waiters if other is not waiter])
                 self._watch_errors()
         if self.errors:
             self._claimed = True

@@ -4,16 +4,13 @@ from __future__ import annotations
 
 import math
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from scenekit import transitions
 from scenekit._app.actions import action
 from scenekit._app.scene import AppScene
 from scenekit._transition.base import Transition
 from scenekit.testing import Pilot
-
-if TYPE_CHECKING:
-    from PIL.Image import Image
+from scenekit.testing._effects import film_of
 
 Effects = dict[str, Transition]
 
@@ -110,17 +107,9 @@ async def write_strips(effects: Effects, folder: Path) -> None:
     async with Pilot(SIZE, gl=True) as pilot:
         for index, (name, effect) in enumerate(effects.items()):
             await pilot.app.reset(Card(effects, index))
-            film = await _film(pilot, Card(effects, index, night=True), effect)
+            night = Card(effects, index, night=True)
+            film = await film_of(pilot, pilot.app.replace(night, transition=effect))
             strip = Image.new("RGB", (5 * 164 - 4, 90), "white")
             for place, share in enumerate((0.12, 0.3, 0.46, 0.68, 0.88)):
                 strip.paste(film[int(share * len(film))].reduce(4), (place * 164, 0))
             strip.quantize(128).save(folder / f"{name.lower()}.png", optimize=True)
-
-
-async def _film(pilot: Pilot, card: Card, effect: Transition) -> list[Image]:
-    operation, film = pilot.app.replace(card, transition=effect), []
-    while not operation.done:
-        await pilot.step()
-        film.append(pilot.screenshot())
-    await operation
-    return film

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from time import perf_counter
 from typing import TYPE_CHECKING
 
+from scenekit._app.frames import USUAL_FRAME
 from scenekit._input.context import InputContext
 from scenekit._tools.snapshot import Snapshot, snapshot
 
@@ -74,7 +75,7 @@ class Inspector:
     def _update(self) -> None:
         now = perf_counter()
         spent, self._last = now - self._last, now
-        self.frame_times.append(1 / 60 if self._app._frames.repeatable else spent)
+        self.frame_times.append(USUAL_FRAME if self._app._frames.repeatable else spent)
         if self._frames % REFRESH_FRAMES == 0:
             self.text = _describe(snapshot(self._app), max(self.frame_times))
         if self._app.window is not None:

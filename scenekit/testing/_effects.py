@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import inspect
 import random
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from typing import TYPE_CHECKING
 
 from scenekit._app.scene import AppScene
@@ -24,7 +24,13 @@ SIZE = (64, 36)
 OLD, NEW, NEWER = (200, 40, 40), (40, 80, 200), (40, 200, 80)
 
 
-def fingerprint(effect: object) -> set[tuple[str, object]]:
+def watch(effect: object) -> Callable[[], str]:
+    """Returns a function that names the attributes that `effect` has changed since this call."""
+    before = _fingerprint(effect)
+    return lambda: ", ".join(sorted({name for name, _ in _fingerprint(effect) - before}))
+
+
+def _fingerprint(effect: object) -> set[tuple[str, object]]:
     """Enough of an effect's attributes to notice one being set, or a container being filled."""
     members = inspect.getmembers_static(type(effect), inspect.ismemberdescriptor)
     names = {*getattr(effect, "__dict__", ()), *(name for name, _ in members)}
@@ -43,12 +49,12 @@ class _Flat(AppScene):
 async def check_transition(effect: Transition) -> None:
     """Play `effect` offscreen as games might. Raises `AssertionError`, naming a broken rule."""
     require_transition(effect)
-    before = fingerprint(effect)
+    changed = watch(effect)
     with contextlib.ExitStack() as undo:
         undo.callback(random.setstate, random.getstate())
         with _rule(effect, "complete"):
             async with _pilot() as pilot:
-                film = await _film(pilot, pilot.app.replace(_Flat(NEW), transition=effect))
+                film = await film_of(pilot, pilot.app.replace(_Flat(NEW), transition=effect))
                 await _expect(pilot, NEW)
                 await pilot.app.push(_Flat(OLD), transition=effect)
                 await pilot.app.pop(transition=effect)
@@ -60,8 +66,7 @@ async def check_transition(effect: Transition) -> None:
                 await _expect(pilot, NEW)
         with _rule(effect, "keep the state of a run on ctx, so that it can be reused and shared"):
             await _check_sharing(effect, film)
-            changed = {name for name, _ in fingerprint(effect) - before}
-            assert not changed, f"it changed its own {', '.join(sorted(changed))}"
+            assert not changed(), f"it changed its own {changed()}"
         await _check_interruptions(effect, len(film))
 
 
@@ -90,7 +95,7 @@ async def _shoot(pilot: Pilot, film: list[Image]) -> None:
     film.append(pilot.screenshot())
 
 
-async def _film(pilot: Pilot, operation: SceneOperation) -> list[Image]:
+async def film_of(pilot: Pilot, operation: SceneOperation) -> list[Image]:
     film: list[Image] = []
     while not operation.done:
         assert len(film) < 30 * 60, "it was still running after 30 s"

@@ -18,7 +18,7 @@ from scenekit._app.scene import AppScene
 from scenekit._assets.cache import Entry
 from scenekit._assets.files import explain
 from scenekit._errors import NOT_ERRORS, nearest
-from scenekit.testing._effects import fingerprint
+from scenekit.testing._effects import watch
 from scenekit.testing._pilot import TEST, Pilot
 from scenekit.testing._virtual import patch
 
@@ -102,7 +102,7 @@ class _Replay:
         self._scenario, self._case = scenario, case
         self._point, _, self._how = (case or "").partition(": ")
         self._pilot = Pilot(**options)
-        self._points: dict[str, None] = {}
+        self._points: list[str] = []
         self._counts: collections.Counter[str] = collections.Counter()
         self._test = Activity(TEST)
         self._place = ""
@@ -131,15 +131,13 @@ class _Replay:
                     error.add_note("The scenario fails even with no interruption.")
                     raise
                 raise self._failure(error, self._case) from error
-        return list(self._points)
+        return self._points
 
     def _watch(self, app: SceneCoordinator, undo: ExitStack) -> None:
         self._pilot._after_frame.add(lambda: self._reach("frame", ""))
         app.scenes.stage.runner.on_wait = self._hook_waits
         app.scenes.stage.hook_observers.add(self._hook_began)
         patch(undo, app._host, "log", self._log)
-        if self._how == "unfocus":
-            self._pilot._stepper.patience = 0
         patch(undo, Entry, "finish", self._asset_arrives)
         patch(undo, app._host, "curtain", self._transition_begins)
 
@@ -159,6 +157,8 @@ class _Replay:
         if self._case is None:
             return
         assert self._test.retired, "The scenario took another course this time. Make it repeatable."
+        if self._how == "unfocus":
+            pilot._stepper.patience = 0  # Not before now: the scenario may need real time.
         for _ in range(2):
             if self._how != "unfocus":
                 await pilot.until(lambda: not app.scenes.queue.pending)
@@ -179,7 +179,7 @@ class _Replay:
         self._counts[kind] += 1
         point = f"{kind} {self._counts[kind]}"
         if self._case is None:
-            self._points[point] = None
+            self._points.append(point)
         elif point == self._point:
             self._place = place
             self._test.retired = True  # So that stopping it cancels none of its operations.
@@ -221,12 +221,12 @@ class _Replay:
             self._entered.pop(id(scene), None)
 
     def _transition_begins(self, curtain: Any, operation: object, transition: object) -> object:
-        run, before = curtain(operation, transition), fingerprint(transition)
+        run, changed = curtain(operation, transition), watch(transition)
 
         def check() -> None:
-            if changed := {name for name, _ in fingerprint(transition) - before}:
+            if names := changed():
                 self._problems.append(
-                    f"{type(transition).__name__} keeps {', '.join(sorted(changed))} on itself, "
+                    f"{type(transition).__name__} keeps {names} on itself, "
                     "where its next run will find it. Use ctx.state."
                 )
 
