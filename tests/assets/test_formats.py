@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 import wave
 import zipfile
 from pathlib import Path
@@ -149,3 +151,17 @@ async def test_a_package_resource_as_root_and_no_opengl(tmp_path):
         async with Pilot(asset_root=zipfile.Path(archive)) as pilot:
             await pilot.app.boot(level := Level())
     assert (level.image.width, len(level.walk.frames), level.data) == (33, 1, [1])
+
+
+def test_the_default_root_is_beside_the_main_script(tmp_path):
+    (tmp_path / "game").mkdir()
+    (tmp_path / "game/a.txt").write_text("found")
+    (tmp_path / "game/main.py").write_text(
+        "import asyncio, scenekit\n"
+        "async def main():\n"
+        "    async with scenekit.SceneCoordinator() as app:\n"
+        "        print(await app.assets.shared.text('a.txt'))\n"
+        "asyncio.run(main())"
+    )
+    command = [sys.executable, "game/main.py"]
+    assert subprocess.check_output(command, cwd=tmp_path, text=True) == "found\n"

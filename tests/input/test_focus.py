@@ -234,3 +234,15 @@ async def test_escape_closes_nothing_and_window_event_replaces_nothing(gl_pilot,
     await gl_pilot.press("escape")
     await gl_pilot.press("right")
     assert (log, gl_pilot.app.state) == (["window", "window", "level down", "level up"], "active")
+
+
+@pytest.mark.pilot(suspend_unfocused=True)
+async def test_minimising_pauses_and_releases_keys(gl_pilot, log):
+    app = gl_pilot.app
+    await app.boot(Listener("level", log))
+    gl_pilot.key_down("right")
+    for event, state in (("on_hide", "suspended"), ("on_show", "active")):
+        app.window.dispatch_event(event)
+        await gl_pilot.step()
+        assert app.state == state
+    assert (log, app.scenes.top.input.held("right")) == (["level down", "level up"], False)

@@ -1,4 +1,5 @@
 import asyncio
+import itertools
 
 import pyglet
 import pytest
@@ -173,3 +174,9 @@ async def test_the_librarys_own_features(tmp_path):
         assert pilot.timeline.count("Level enter") == 2
 
     assert await explore(scenario, asset_root=tmp_path, suspend_unfocused=True) > 200
+
+
+async def test_a_long_run_shows_its_progress(monkeypatch, capsys):
+    monkeypatch.setattr("scenekit.testing._explore.perf_counter", itertools.count(0, 6).__next__)
+    await explore(visit(), limit=2)
+    assert capsys.readouterr().err == "explore: 0 of 2 cases\nexplore: 1 of 2 cases\n"

@@ -1,3 +1,4 @@
+import asyncio
 import errno
 import itertools
 import os
@@ -6,10 +7,12 @@ import stat
 import subprocess
 import sys
 import tempfile
+import threading
 
 import pytest
+from helpers import Recorder
 
-from scenekit import SaveError, SaveStore
+from scenekit import SaveError, SaveStore, SceneCoordinator
 
 
 class Disk:
@@ -148,3 +151,19 @@ async def test_two_processes_cannot_corrupt_a_slot(store):
             one.kill()
             two.kill()
     assert store.recovered == set()
+
+
+async def test_frames_go_on_while_the_disk_is_slow(store, monkeypatch):
+    loop, syncing, go = asyncio.get_running_loop(), asyncio.Event(), threading.Event()
+    monkeypatch.setattr(
+        os, "fsync", lambda _: loop.call_soon_threadsafe(syncing.set) and go.wait(60)
+    )
+    async with SceneCoordinator() as app:
+        await app.boot(scene := Recorder("a", []))
+        writing = asyncio.ensure_future(store.write("a", 1))
+        await syncing.wait()
+        app.update(0.01)
+        finished_early = writing.done()
+        go.set()
+        await writing
+    assert (scene.updates, finished_early) == ([0.01], False)

@@ -140,3 +140,34 @@ def test_effects_are_frozen():
     with pytest.raises(attrs.exceptions.FrozenInstanceError):
         presets.DEATH.duration = 1
     assert Fade(color=(40, 0, 0), duration=1.6) == presets.DEATH
+
+
+@pytest.mark.parametrize(
+    ("effect", "expected"),
+    [
+        (Fade(), {"duration": 0.6, "color": BLACK, "hold": 0}),
+        (Flash(), {"duration": 0.2, "color": WHITE}),
+        (Crossfade(), {"duration": 0.4, "live": False}),
+        (
+            Slide(),
+            {"duration": 0.5, "direction": "left", "reverse_on_pop": True, "easing": "out_cubic"},
+        ),
+        (Wipe(), {"duration": 0.8}),
+        *((cls(), {"duration": 0.6}) for cls in (BarWipe, Iris, IrisReveal, Diamond)),
+        (Chessboard(), {"duration": 0.7, "rows": 6, "cols": 10}),
+        (DitherWipe(), {"duration": 0.9, "cell": 1}),
+        (Dissolve(), {"duration": 0.8, "edge_color": (255, 69, 0), "edge_width": 0.05}),
+        (Pixelate(), {"duration": 0.8, "max_block": 32}),
+        (Mask(RAMP), {"duration": 0.8, "softness": 0.05}),
+        (presets.LEVEL_CHANGE, {"duration": 0.7, "color": BLACK}),
+        (presets.MENU_OPEN, {"duration": 0.4, "color": (0, 0, 0, 200)}),
+        (presets.BOSS_INTRO, {"duration": 2, "__class__": Iris}),
+        (presets.RETRO_DIAMOND, {"duration": 1.2, "__class__": Diamond}),
+        (presets.DREAM, {"duration": 2.4, "edge_color": WHITE, "edge_width": 0.08}),
+        (presets.GLITCH, {"duration": 0.6, "max_block": 48}),
+        (presets.CURTAIN, {"duration": 1, "direction": "left", "__class__": Wipe}),
+    ],
+    ids=name,
+)
+def test_defaults_and_presets(effect, expected):
+    assert {option: getattr(effect, option) for option in expected} == expected

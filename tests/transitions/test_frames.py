@@ -297,3 +297,25 @@ async def test_check_transition_passes_a_good_effect():
 async def test_check_transition_names_the_broken_rule(effect, rule):
     with pytest.raises(AssertionError, match=rule):
         await check_transition(effect())
+
+
+async def test_placement_is_read_on_every_frame(screen):
+    _kept = Rectangle(0, 0, 120, 60, WHITE, batch=screen.app.layers.overlay)
+    screen.app.boot(Recorder("a", [], load=Gate()), transition=(effect := Curtain()))
+    for placement, color in (("above", BLACK), ("beneath", WHITE), ("above", BLACK)):
+        effect.placement = placement
+        await screen.step(6)
+        assert pixel(screen) == color
+
+
+async def test_targets_and_programs_are_reused_and_nothing_is_read_back(screen, monkeypatch):
+    effects = [Crossfade(), Slide(live=True), Fade(), Dissolve()]
+    for effect in effects:
+        await screen.app.replace(Flat(RED), transition=effect)
+    for name in (
+        *("pyglet.gl.glReadPixels", "pyglet.image.glGetTexImage", "pyglet.image.glReadPixels"),
+        *("scenekit._graphics.picture.Picture", "scenekit._graphics.canvas.compile_program"),
+    ):
+        monkeypatch.setattr(name, None)
+    for effect in effects:
+        assert await screen.app.replace(Flat(BLUE), transition=effect)
