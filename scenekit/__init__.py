@@ -10,69 +10,83 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from scenekit import easing as easing
     from scenekit._app.actions import action as action
+    from scenekit._app.compositor import ScreenLayers as ScreenLayers
     from scenekit._app.coordinator import SceneCoordinator as SceneCoordinator
-    from scenekit._app.coordinator import transition_to as transition_to
-    from scenekit._app.layers import ScreenLayers as ScreenLayers
     from scenekit._app.loading import LoadingScene as LoadingScene
+    from scenekit._app.saving import SaveOperation as SaveOperation
     from scenekit._app.scene import AppScene as AppScene
+    from scenekit._app.stack import SceneStack as SceneStack
+    from scenekit._app.stack import transition_to as transition_to
     from scenekit._app.states import AppState as AppState
-    from scenekit._assets.cache import AssetCache as AssetCache
+    from scenekit._assets.cache import AssetInfo as AssetInfo
     from scenekit._assets.files import AssetError as AssetError
     from scenekit._assets.loaders import AssetLoader as AssetLoader
+    from scenekit._assets.progress import LoadStep as LoadStep
+    from scenekit._assets.scope import AssetCache as AssetCache
     from scenekit._assets.scope import AssetScope as AssetScope
-    from scenekit._errors import SceneError as SceneError
-    from scenekit._errors import ShaderError as ShaderError
+    from scenekit._base.errors import SceneError as SceneError
+    from scenekit._base.errors import ShaderError as ShaderError
+    from scenekit._base.registration import AppRegistration as AppRegistration
     from scenekit._input.context import InputContext as InputContext
     from scenekit._input.events import InputEvent as InputEvent
     from scenekit._input.router import InputRouter as InputRouter
-    from scenekit._registration import AppRegistration as AppRegistration
     from scenekit._run import run as run
+    from scenekit._saves.jobs import DiskJob as DiskJob
     from scenekit._saves.slot import SaveError as SaveError
     from scenekit._saves.store import SaveStore as SaveStore
     from scenekit._saves.store import Slot as Slot
-    from scenekit._stack.host import StackEvent as StackEvent
+    from scenekit._saves.store import Slots as Slots
+    from scenekit._stack.change import StackEvent as StackEvent
     from scenekit._stack.operation import SceneOperation as SceneOperation
-    from scenekit._stack.stack import SceneStack as SceneStack
     from scenekit._time.clock import GameClock as GameClock
     from scenekit._time.clock import Timer as Timer
     from scenekit._tools.inspector import Inspector as Inspector
+    from scenekit._tools.snapshot import SceneInfo as SceneInfo
+    from scenekit._tools.snapshot import Snapshot as Snapshot
     from scenekit._tools.snapshot import snapshot as snapshot
-    from scenekit._transition.base import PhasedTransition as PhasedTransition
-    from scenekit._transition.base import Transition as Transition
-    from scenekit._transition.context import TransitionContext as TransitionContext
+    from scenekit.transitions._base import PhasedTransition as PhasedTransition
+    from scenekit.transitions._base import Transition as Transition
+    from scenekit.transitions._context import TransitionContext as TransitionContext
 else:
     _HOMES = {
-        "AppRegistration": "_registration",
+        "AppRegistration": "_base.registration",
         "AppScene": "_app.scene",
         "AppState": "_app.states",
-        "AssetCache": "_assets.cache",
+        "AssetCache": "_assets.scope",
         "AssetError": "_assets.files",
+        "AssetInfo": "_assets.cache",
         "AssetLoader": "_assets.loaders",
         "AssetScope": "_assets.scope",
+        "DiskJob": "_saves.jobs",
         "GameClock": "_time.clock",
         "InputContext": "_input.context",
         "InputEvent": "_input.events",
         "InputRouter": "_input.router",
         "Inspector": "_tools.inspector",
+        "LoadStep": "_assets.progress",
         "LoadingScene": "_app.loading",
-        "PhasedTransition": "_transition.base",
+        "PhasedTransition": "transitions._base",
         "SaveError": "_saves.slot",
+        "SaveOperation": "_app.saving",
         "SaveStore": "_saves.store",
         "SceneCoordinator": "_app.coordinator",
-        "SceneError": "_errors",
+        "SceneError": "_base.errors",
+        "SceneInfo": "_tools.snapshot",
         "SceneOperation": "_stack.operation",
-        "SceneStack": "_stack.stack",
-        "ScreenLayers": "_app.layers",
-        "ShaderError": "_errors",
+        "SceneStack": "_app.stack",
+        "ScreenLayers": "_app.compositor",
+        "ShaderError": "_base.errors",
         "Slot": "_saves.store",
-        "StackEvent": "_stack.host",
+        "Slots": "_saves.store",
+        "Snapshot": "_tools.snapshot",
+        "StackEvent": "_stack.change",
         "Timer": "_time.clock",
-        "Transition": "_transition.base",
-        "TransitionContext": "_transition.context",
+        "Transition": "transitions._base",
+        "TransitionContext": "transitions._context",
         "action": "_app.actions",
         "run": "_run",
         "snapshot": "_tools.snapshot",
-        "transition_to": "_app.coordinator",
+        "transition_to": "_app.stack",
     }
     __all__ = [*_HOMES, "easing"]
 

@@ -55,4 +55,6 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
         return (yield)
     finally:
         for pilot in item.stash.get(_PILOTS, ()):
-            pilot._raise_errors()
+            from scenekit.testing._pilot import recorder_of
+
+            recorder_of(pilot).raise_errors()

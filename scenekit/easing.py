@@ -10,7 +10,7 @@ import math
 from collections.abc import Callable
 from typing import TypeAlias
 
-from scenekit._errors import nearest
+from scenekit._base.errors import nearest
 
 Easing: TypeAlias = Callable[[float], float]
 

@@ -5,34 +5,91 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
 PACKAGE = Path(__file__).parents[1] / "scenekit"
 
-# Each folder may import those before it, and the small modules at the top of the package.
-LAYERS = (
-    *("_stack", "_time", "_input", "_saves", "_graphics", "_assets", "_transition"),
-    *("_window", "_app", "transitions", "testing", "_tools"),
+SOURCES = {path: ast.parse(path.read_text("utf-8")) for path in PACKAGE.rglob("*.py")}
+
+# Each may import only those before it.
+ORDER = (
+    *("_base", "easing", "_stack", "_time", "_backend", "_input", "_saves", "_assets"),
+    *("transitions", "_app", "testing", "_tools", "_run", "_pytest_plugin", "__main__", "__init__"),
 )
 
 
-def imports(folder):
-    """What its modules import when they run, which leaves out imports for annotations."""
-    for path in (PACKAGE / folder).glob("*.py"):
-        nodes = [ast.parse(path.read_text("utf-8"))]
-        for node in nodes:
-            if isinstance(node, ast.ImportFrom):
-                yield node.module
-            elif isinstance(node, ast.Import):
-                yield from (alias.name for alias in node.names)
-            elif not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
-                nodes += ast.iter_child_nodes(node)
+def part_of(path):
+    return path.relative_to(PACKAGE).parts[0].removesuffix(".py")
 
 
-@pytest.mark.parametrize("folder", LAYERS)
-def test_imports_point_one_way(folder):
-    used = {name.split(".")[1] for name in imports(folder) if name.startswith("scenekit.")}
-    assert used.isdisjoint(LAYERS[LAYERS.index(folder) + 1 :])
+def imports(tree, *, annotations=True):
+    nodes = [tree]
+    for node in nodes:
+        if isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+        elif isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif annotations or not (
+            isinstance(node, ast.If) and "TYPE_CHECKING" in ast.unparse(node.test)
+        ):
+            nodes += ast.iter_child_nodes(node)
+
+
+def test_imports_point_one_way_annotations_included():
+    backwards = [
+        f"{path.relative_to(PACKAGE)} imports {name}"
+        for path, tree in SOURCES.items()
+        for name in imports(tree)
+        if name.startswith("scenekit.")
+        and ORDER.index(name.split(".")[1]) > ORDER.index(part_of(path))
+    ]
+    assert backwards == []
+
+
+def test_only_the_back_end_imports_pyglet():
+    folders = {
+        path.parent
+        for path, tree in SOURCES.items()
+        if any(name.split(".")[0] == "pyglet" for name in imports(tree, annotations=False))
+    }
+    assert folders == {PACKAGE / "_backend" / "pyglet"}
+
+
+def test_few_private_names_cross_files():
+    """It counts `other._name`, where the file itself does not define `_name`."""
+    uses = lines = 0
+    for path, tree in SOURCES.items():
+        source = path.read_text("utf-8")
+        own = set(re.findall(r"(?:def |self\.|^\s*)(_\w+)", source, re.MULTILINE))
+        lines += source.count("\n")
+        uses += sum(
+            isinstance(node, ast.Attribute)
+            and bool(re.match("_[a-z]", node.attr))
+            and node.attr not in own
+            for node in ast.walk(tree)
+        )
+    assert 0 < uses <= 6 * lines / 1000
+
+
+def test_every_type_that_a_public_call_returns_is_public():
+    import scenekit.testing
+    import scenekit.transitions
+
+    public = {*scenekit.__all__, *scenekit.transitions.__all__, *scenekit.testing.__all__}
+    classes = [
+        n for tree in SOURCES.values() for n in ast.walk(tree) if isinstance(n, ast.ClassDef)
+    ]
+    inherited = {"Navigator", "Scene"}
+    functions = [
+        n for tree in SOURCES.values() for n in tree.body if getattr(n, "name", "") in public
+    ]
+    functions += [n for cls in classes if cls.name in public | inherited for n in cls.body]
+    returned = {
+        node.id
+        for function in functions
+        if getattr(function, "returns", None) and not function.name.startswith("_")
+        for node in ast.walk(function.returns)
+        if isinstance(node, ast.Name)
+    }
+    assert returned & {cls.name for cls in classes} - public - inherited == set()
 
 
 def test_every_public_name_is_there_for_both_python_and_type_checkers():
@@ -43,8 +100,13 @@ def test_every_public_name_is_there_for_both_python_and_type_checkers():
 
 
 def test_the_stack_knows_nothing_of_pyglet():
-    modules = {name.split(".")[0] for name in imports("_stack")}
-    assert modules - sys.stdlib_module_names == {"attrs", "scenekit"}
+    modules = {
+        name.split(".")[0]
+        for path, tree in SOURCES.items()
+        if part_of(path) == "_stack"
+        for name in imports(tree)
+    }
+    assert modules - sys.stdlib_module_names == {"anyio", "attrs", "scenekit"}
 
 
 def test_an_app_without_a_window_needs_neither_a_display_nor_opengl():

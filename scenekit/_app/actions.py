@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import inspect
+import weakref
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 import attrs
 
+from scenekit._backend.events import EVENTS
 from scenekit._input.bindings import Table, merge, parse_table
-from scenekit._input.events import EVENTS
+from scenekit._input.keymap import Keymap, unknown_action
+from scenekit._stack.scene import ACTION_MARK
 
 F = TypeVar("F", bound=Callable[..., object])
 
@@ -23,7 +26,7 @@ def action(name: str, *, release: bool = False) -> Callable[[F], F]:
         raise TypeError('@action needs the name of an action, as in @action("accept").')
 
     def mark(method: F) -> F:
-        vars(method)["_actions"] = (*getattr(method, "_actions", ()), (name, release))
+        vars(method)[ACTION_MARK] = (*getattr(method, ACTION_MARK, ()), (name, release))
         return method
 
     return mark
@@ -35,9 +38,12 @@ class Declared:
     handlers: tuple[tuple[str, str, bool], ...]  # Method, action, and whether on release.
 
 
+_declared: weakref.WeakKeyDictionary[type, Declared] = weakref.WeakKeyDictionary()
+
+
 def declared_by(cls: type) -> Declared:
     """Read once for each class. A subclass's bindings replace its bases', action by action."""
-    if (found := vars(cls).get("_declared")) is None:
+    if (found := _declared.get(cls)) is None:
         bindings: Table = {}
         marks: dict[str, Any] = {}
         for base in reversed(cls.__mro__):
@@ -45,9 +51,9 @@ def declared_by(cls: type) -> Declared:
                 bindings |= parse_table(own)
             # An override keeps its base's actions, unless it names its own.
             marks |= {
-                n: v._actions
+                n: getattr(v, ACTION_MARK)
                 for n, v in vars(base).items()
-                if inspect.isfunction(v) and hasattr(v, "_actions")
+                if inspect.isfunction(v) and hasattr(v, ACTION_MARK)
             }
         for name in EVENTS:
             if inspect.iscoroutinefunction(getattr(cls, name, None)):
@@ -56,13 +62,20 @@ def declared_by(cls: type) -> Declared:
                     "Make it a plain def that calls start_task(), or use @action."
                 )
         handlers = tuple((method, a, up) for method, named in marks.items() for a, up in named)
-        found = cls._declared = Declared(bindings, handlers)  # type: ignore[attr-defined]
-    assert isinstance(found, Declared)
+        found = _declared[cls] = Declared(bindings, handlers)
     return found
 
 
 def bindings_of(scene: Any) -> Table:
     declared = declared_by(type(scene)).bindings
-    if scene.bindings is inspect.getattr_static(type(scene), "bindings"):
+    if scene.bindings is type(scene).bindings:
         return declared
     return merge({**declared, **parse_table(scene.bindings)})
+
+
+def check_actions(scene: Any, keymap: Keymap) -> None:
+    """Raise if one of the scene's handlers is for an action that it does not have."""
+    cls, known = type(scene), keymap.actions(bindings_of(scene)).table
+    for method, name, _ in declared_by(cls).handlers:
+        if name not in known:
+            raise ValueError(f"{cls.__name__}.{method}: {unknown_action(name, known)}")

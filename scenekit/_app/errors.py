@@ -1,8 +1,96 @@
-"""Tells the errors that a game can go on from apart from those that end it."""
+"""What becomes of an error that no caller can be given, and of a request to end the process."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import asyncio
+import weakref
+from collections.abc import Callable, Iterable
+
+from scenekit._base.errors import EXITS
+from scenekit._base.pending import Outcome
+from scenekit._base.registration import check_plain
+from scenekit._stack.machine import Machine
+from scenekit._stack.operation import Operation
+
+
+class ErrorPolicy:
+    """A bare stack's: log the error, and go on."""
+
+    is_awaited = False  # Whether something is sure to raise the shutdown's error.
+    exit: Exit | None = None
+
+    def __init__(
+        self, on_error: Callable[[BaseException], object] | None, machine: Callable[[], Machine]
+    ) -> None:
+        if on_error is not None:
+            check_plain("on_error", on_error, "Make it a plain def.")
+        self._on_error, self.machine = on_error, machine
+
+    def report(self, error: BaseException) -> None:
+        shutdown = self.machine().shutdown
+        if self.exit and shutdown and shutdown.done:
+            self.exit.raise_unless_awaited()
+        if isinstance(error, EXITS):
+            if self.exit is None:
+                exit_process(error, self)
+            return
+        try:
+            (self._on_error or self.unhandled)(error)
+        except EXITS as exit:
+            self.report(exit)
+        except BaseException as second:
+            if second is not error:
+                self.log(second, "on_error itself failed.")
+            self.unhandled(error)
+
+    def unhandled(self, error: BaseException) -> None:
+        self.log(error, "The game goes on after an error.")
+
+    def log(self, error: BaseException, message: str) -> None:
+        self.machine().runner.instrument.log(error, message)
+
+    async def conclude(self, shutdown: Operation) -> None:
+        if shutdown is self.machine().shutdown:
+            _apps.discard(self)
+            if self.exit:
+                await self.exit.join(self, shutdown)
+
+
+class AppErrorPolicy(ErrorPolicy):
+    """An app's: an error ends the game, unless it is one that the game can go on from."""
+
+    crashed = False  # Then the game's state is neither saved nor drawn.
+
+    def __init__(
+        self,
+        on_error: Callable[[BaseException], object] | None,
+        machine: Callable[[], Machine],
+        on_crash: Callable[[BaseException], None],
+    ) -> None:
+        super().__init__(on_error, machine)
+        self._on_crash = on_crash
+        _apps.add(self)
+
+    def unhandled(self, error: BaseException) -> None:
+        shutdown = self.machine().shutdown
+        if self.is_awaited and shutdown and shutdown.errors and shutdown.errors[0] is error:
+            return
+        if self.crashed or (shutdown and shutdown.done):
+            self.log(error, "The game has ended with an error.")
+        elif is_survivable(error):
+            super().unhandled(error)
+        else:
+            self.crashed = True
+            self.machine().shut_down().fail(error)
+            self._on_crash(error)
+
+    def report_failed_write(self, error: BaseException) -> None:
+        """A shutdown has no later chance to save, so it must not look like a success."""
+        if (shutdown := self.machine().shutdown) and not shutdown.done:
+            shutdown.fail(error)
+        else:
+            mark_survivable([error])
+            self.report(error)
 
 
 def mark_survivable(errors: Iterable[BaseException]) -> None:
@@ -15,3 +103,61 @@ def is_survivable(error: BaseException) -> bool:
     if isinstance(error, BaseExceptionGroup) and all(map(is_survivable, error.exceptions)):
         return True
     return "_survivable" in vars(error)
+
+
+# The process is the one thing that apps share.
+
+_apps: weakref.WeakSet[ErrorPolicy] = weakref.WeakSet()  # Those that have not yet shut down.
+
+
+def quit_all() -> list[ErrorPolicy]:
+    """Shut down every app of the running event loop."""
+    loop = asyncio.get_running_loop()
+    apps = [app for app in _apps if app.machine().loop in (None, loop)]
+    for app in apps:
+        app.machine().shut_down()
+    return apps
+
+
+def exit_process(error: BaseException, asker: ErrorPolicy | None = None) -> None:
+    """Quit every app, and then raise `error`, a `SystemExit`, from each."""
+    if asyncio._get_running_loop() is None:
+        raise error
+    apps = quit_all()
+    if asker is not None and not asker.machine().shut_down().done:
+        apps = apps or [asker]
+    if not any(app.exit for app in apps):
+        Exit(error, apps)
+
+
+class Exit:
+    """It is raised only once the last app has saved, since it stops the event loop."""
+
+    def __init__(self, error: BaseException, apps: list[ErrorPolicy]) -> None:
+        self._error, self._apps, self._busy = error, apps, set(apps)
+        self._all_done: Outcome[None] = Outcome()
+        for app in apps:
+            app.exit = self
+        if not apps:
+            self.raise_unless_awaited()
+
+    async def join(self, app: ErrorPolicy, shutdown: Operation) -> None:
+        if shutdown.errors and isinstance(self._error, SystemExit) and not self._error.code:
+            self._error = SystemExit(1)
+        self._busy.discard(app)
+        if not self._busy:
+            self._all_done.finish(None)
+        await self._all_done
+        if not shutdown.errors:
+            shutdown.fail(self._error)
+
+    def raise_unless_awaited(self) -> None:
+        for app in self._apps:
+            if app.is_awaited or app.machine().shut_down().claimed:
+                return
+        for app in self._apps:
+            app.is_awaited = True
+        asyncio.get_running_loop().call_soon(self._raise)
+
+    def _raise(self) -> None:
+        raise self._error

@@ -3,56 +3,53 @@
 from __future__ import annotations
 
 import inspect
-import weakref
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from scenekit._activity import current
-from scenekit._stack.visit import Visit
-
-if TYPE_CHECKING:
-    import asyncio
+from scenekit._stack.activity import Role
+from scenekit._stack.scope import Readiness, Scope
 
 
 class Handlers:
-    def __init__(self, app_visit: Visit) -> None:
-        self._app_visit = app_visit
-        self._busy: weakref.WeakValueDictionary[object, asyncio.Task[None]]
-        self._busy = weakref.WeakValueDictionary()
+    def __init__(self, app_scope: Scope) -> None:
+        self._app_scope = app_scope
+        self._busy: dict[object, Callable[..., object]] = {}  # Async ones that are still running.
 
     def __call__(
         self,
-        owner: Visit | None,
+        owner: Scope | None,
         handler: Callable[..., object],
         args: tuple[Any, ...],
-        muted: bool,
+        is_made_up: bool,
     ) -> object:
-        visit = owner or self._app_visit
-        name = getattr(handler, "__name__", "handler")
-        # A bound method is a new object each time, and its scene may be unhashable.
-        key = (
-            visit,
-            id(getattr(handler, "__self__", None)),
-            id(getattr(handler, "__func__", handler)),
-        )
-        if (task := self._busy.get(key)) is not None and not task.done():
+        scope = owner or self._app_scope
+        if self._busy and _key(scope, handler) in self._busy:
             return None
-        result = visit.call(name, handler, *args, muted=muted)
-        if not inspect.iscoroutine(result):
+        name = getattr(handler, "__name__", "handler")
+        role = Role.MADE_UP_RELEASE if is_made_up else Role.ORDINARY
+        result = scope.call(name, handler, *args, role=role)
+        if result is None or not inspect.iscoroutine(result):
             return result
-        if visit.retiring:
+        if not scope.is_open:
             result.close()
             return None
-        had_input = visit.has_input
+        key, had_input = _key(scope, handler), scope.readiness is Readiness.HAS_INPUT
 
         async def run() -> None:
-            activity = current.get()
-            assert activity is not None
-            activity.muted = muted
             # Another handler may have begun a navigation since the event. That one was first.
-            if visit.has_input or not had_input:
+            if scope.readiness is Readiness.HAS_INPUT or not had_input:
                 await result
 
-        task = self._busy[key] = visit.start_task(run, name)
-        task.add_done_callback(lambda _: result.close())  # In case it never started.
+        def ended(_: object) -> None:
+            del self._busy[key]
+            if inspect.getcoroutinestate(result) == inspect.CORO_CREATED:
+                result.close()
+
+        self._busy[key] = handler
+        scope.start_task(run, name, role).add_done_callback(ended)
         return None
+
+
+def _key(scope: Scope, handler: object) -> object:
+    # A bound method is a new object each time, and its scene may be unhashable.
+    return scope, id(getattr(handler, "__self__", None)), id(getattr(handler, "__func__", handler))

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import math
-import random
 from collections.abc import Callable, Sequence
 
 from scenekit._app.actions import action
+from scenekit._app.loading_bar import LoadingBar
+from scenekit._app.parts import host_of
 from scenekit._app.scene import AppScene
-from scenekit._errors import check_seconds
-from scenekit._stack.operation import SceneOperation, TransitionOption
-from scenekit._stack.scene import check_scene, visit_of
-from scenekit._stack.stack import DEFAULT
+from scenekit._app.stack import DEFAULT, TransitionOption
+from scenekit._base.errors import check_seconds
+from scenekit._stack.entry import entry_of
+from scenekit._stack.operation import SceneOperation
+from scenekit._stack.scene import check_scene
 
 SceneSource = AppScene | Callable[[], AppScene]
 
@@ -38,6 +40,8 @@ class LoadingScene(AppScene):
     """
 
     clear_color = (16, 18, 28)
+    # Private names are mangled, so that a subclass may use any name for its own.
+    __bar: LoadingBar | None = None
 
     def __init__(
         self,
@@ -51,11 +55,11 @@ class LoadingScene(AppScene):
     ) -> None:
         if not callable(target):
             check_scene(target)
-        self._source, self._transition, self._fallback = target, transition, fallback
-        self._hints = [hints] if isinstance(hints, str) else list(hints)
-        self._min_time = check_seconds("min_time", min_time)
-        self._wait_for_accept = wait_for_accept
-        self._handover: SceneOperation | None = None
+        self.__source, self.__transition, self.__fallback = target, transition, fallback
+        self.__hints = [hints] if isinstance(hints, str) else list(hints)
+        self.__min_time = check_seconds("min_time", min_time)
+        self.__wait_for_accept = wait_for_accept
+        self.__handover: SceneOperation | None = None
         self.progress = 0.0
         """How far the bar is, from 0 to 1. It follows the load smoothly, and never goes back."""
         self.error: BaseException | None = None
@@ -69,64 +73,64 @@ class LoadingScene(AppScene):
 
     async def enter(self) -> None:
         # A handover that is not over yet is on its way back here, and `update` deals with it.
-        if self._handover is None or self._handover.done:
-            chooser = random.Random(0 if self.app._frames.repeatable else None)
-            self.hint = chooser.choice(self._hints) if self._hints else ""
-            self._begin()
+        if self.__handover is None or self.__handover.done:
+            chooser = host_of(self, "hint").services.backend.timing.make_random()
+            self.hint = chooser.choice(self.__hints) if self.__hints else ""
+            self.__begin()
         self.setup()
 
-    def _begin(self) -> None:
-        self.target = _make(self._source)
-        self.progress, self.error, self._handover = 0.0, None, None
-        self._began = self.clock.time
-        self._preload()
+    def __begin(self) -> None:
+        self.target = _make(self.__source)
+        self.progress, self.error, self.__handover = 0.0, None, None
+        self.__began = self.clock.time
+        self.__preload()
 
-    def _preload(self) -> None:
+    def __preload(self) -> None:
         self.defer(self.app.preload(self.target).dispose)
 
     def update(self, dt: float) -> None:
-        if self._handover is None:
-            self._follow(dt)
-        elif self._handover.done and self.error is None:
-            self._recover(self._handover)
+        if self.__handover is None:
+            self.__follow(dt)
+        elif self.__handover.done and self.error is None:
+            self.__recover(self.__handover)
 
-    def _follow(self, dt: float) -> None:
-        load = visit_of(self.target).preload
+    def __follow(self, dt: float) -> None:
+        load = entry_of(self.target).preload
         if load is None:
             return  # The app is shutting down, or the game has taken the target elsewhere.
-        if load.done() and load.result():
-            self._hand_over(None)  # It fails at once, and so the error is reported as usual.
+        if load.error is not None:
+            self.__hand_over(None)  # It fails at once, and so the error is reported as usual.
             return
-        elapsed = self.clock.time - self._began
-        allowed = min(1.0, elapsed / self._min_time + 1e-6) if self._min_time else 1.0
+        elapsed = self.clock.time - self.__began
+        allowed = min(1.0, elapsed / self.__min_time + 1e-6) if self.__min_time else 1.0
         goal = min(allowed, self.target.assets.progress)
         if goal == 1 and self.progress > 0.9:
             self.progress = 1.0
         elif goal > self.progress:
             self.progress += (goal - self.progress) * -math.expm1(-20 * dt)
-        if self.is_ready and not self._wait_for_accept:
-            self._hand_over(self._transition)
+        if self.is_ready and not self.__wait_for_accept:
+            self.__hand_over(self.__transition)
 
-    def _hand_over(self, transition: TransitionOption) -> None:
-        self._handover = self.app.replace(self.target, self, transition=transition)
+    def __hand_over(self, transition: TransitionOption) -> None:
+        self.__handover = self.app.replace(self.target, self, transition=transition)
 
-    def _recover(self, handover: SceneOperation) -> None:
+    def __recover(self, handover: SceneOperation) -> None:
         if not handover.errors:  # Something was pushed on top, and has gone again.
-            self._handover = None
-            self._preload()
+            self.__handover = None
+            self.__preload()
             return
         self.error = handover.errors[0]
-        if self._fallback is not None:
-            self.app.replace(_make(self._fallback), self)
+        if self.__fallback is not None:
+            self.app.replace(_make(self.__fallback), self)
         elif self.app.scenes.count > 1:
             self.dismiss()
 
     @action("accept")
-    def _accept(self) -> None:
+    def __accept(self) -> None:
         if self.error is not None:
-            self._begin()
+            self.__begin()
         elif self.is_ready:
-            self._hand_over(self._transition)
+            self.__hand_over(self.__transition)
 
     def draw(self) -> None:
         self.paint(self.progress)
@@ -134,21 +138,19 @@ class LoadingScene(AppScene):
 
     def setup(self) -> None:
         """Make what `paint` needs. Called on entering."""
-        if self.app.window is not None:
-            from scenekit._graphics.loading_bar import LoadingBar
-
-            self._bar = LoadingBar(self.screen)
+        renderer = host_of(self, "screen").services.backend.renderer
+        self.__bar = LoadingBar(renderer, lambda: self.screen)
 
     def paint(self, progress: float) -> None:
         """Called before each frame is drawn. See also `hint`, `error` and `is_ready`."""
-        if (bar := vars(self).get("_bar")) is None:
+        if (bar := self.__bar) is None:
             return
         key = next(iter(self.app.input.inputs("accept")), "accept").capitalize()
         if self.error is not None:
             bar.show(
                 self.size, progress, f"Loading failed. Press {key} to try again", str(self.error)
             )
-        elif self.is_ready and self._wait_for_accept:
+        elif self.is_ready and self.__wait_for_accept:
             bar.show(self.size, progress, f"Press {key} to continue", self.hint)
         else:
             bar.show(self.size, progress, f"Loading  {math.floor(progress * 100)}%", self.hint)

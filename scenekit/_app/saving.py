@@ -3,110 +3,119 @@
 from __future__ import annotations
 
 import asyncio
-import functools
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+import itertools
+from collections.abc import Callable, Iterable, Sequence
 
-from scenekit._activity import Activity, blocking
-from scenekit._app.errors import mark_survivable
-from scenekit._errors import SceneError
-from scenekit._registration import AppRegistration, Registry
-from scenekit._stack.outcome import Outcome
-from scenekit._stack.runner import Runner
-from scenekit._stack.stack import SceneStack
-from scenekit._stack.visit import Status, Tie, Visit
+from scenekit._app.errors import AppErrorPolicy, mark_survivable
+from scenekit._base.errors import SceneError
+from scenekit._base.pending import Outcome, Pending
+from scenekit._base.registration import AppRegistration
+from scenekit._base.tasks import Worker
+from scenekit._stack.activity import Activity, Role, blocking, context_for
+from scenekit._stack.entry import ENTERED, Entry, State
+from scenekit._stack.machine import Machine
+from scenekit._stack.ports import Saves
+from scenekit._stack.runner import Fail, Runner
+from scenekit._stack.scope import Holding, Lifetime, Scope
+
+_serials = itertools.count()
 
 
-class SaveOperation(Outcome):
+class SaveOperation(Pending[bool]):
     """A `save()` in progress. It goes on if its awaiter is cancelled."""
 
-    def _needs_stack(self) -> bool:
-        return False
 
+class _Work(Holding):
+    is_disposed = False
 
-class _Work(Tie):
-    def __init__(
-        self, fn: Callable[[], Any], visit: Visit | None, everything: Registry[_Work]
-    ) -> None:
-        self.fn, self.visit = fn, visit
-        self.registration = everything.add(self)
+    def __init__(self, fn: Callable[[], object]) -> None:
+        self.fn, self.serial = fn, next(_serials)
 
     def undo(self) -> None:
-        self.registration.dispose()
+        self.is_disposed = True
+
+    def release(self) -> None:
+        pass  # A `save()` from the scene's `exit` may still be about to run it.
 
 
-class Saving:
-    def __init__(self, stack: SceneStack) -> None:
-        self._stack = stack
-        self._everything: Registry[_Work] = Registry()
+def register_save(fn: Callable[[], object], scope: Scope) -> AppRegistration:
+    if not callable(fn):
+        raise TypeError(f"register_save() needs a function, not {fn!r}. Do not call it.")
+    work = _Work(fn)
+    if isinstance(scope, Entry) and scope.machine is None:
+        work.lifetime = Lifetime.OBJECT  # The constructor will not run again.
+    return scope.hold(work)
+
+
+def _work_of(scopes: Iterable[Scope]) -> dict[_Work, Scope | None]:
+    """Each piece of work, with the scope that must be in play when its turn comes."""
+    return {h: scope for scope in scopes for h in scope.holdings if isinstance(h, _Work)}
+
+
+class Saving(Saves):
+    """`scopes` gives the app's, and the scenes that have been committed and not yet released."""
+
+    def __init__(self, errors: AppErrorPolicy, scopes: Callable[[], Iterable[Scope]]) -> None:
+        self._errors, self._scopes = errors, scopes
         self._lock = asyncio.Lock()
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._under_way: dict[Outcome[bool], Worker] = {}
 
-    def register(self, fn: Callable[[], object], visit: Visit | None) -> AppRegistration:
-        if not callable(fn):
-            raise TypeError(f"register_save() needs a function, not {fn!r}. Do not call it.")
-        work = _Work(fn, visit, self._everything)
-        return work.registration if visit is None else visit.tie(work)
-
-    def save(self) -> SaveOperation:
-        stack = self._stack
-        loop = stack.queue.check_thread("save()")
-        if (caller := blocking(stack)) and caller.what == "a save":
+    def save(self, machine: Machine) -> SaveOperation:
+        machine.check_thread("save()")
+        runner, caller = machine.runner, blocking(machine.runner)
+        if caller and caller.role is Role.SAVE:
             raise SceneError(
                 "save() was called from save work, and would wait for itself. Remove the call."
             )
-        operation = SaveOperation(stack)
-        if stack.queue.shutdown:
-            operation._finish(False)
-        else:
-            task = loop.create_task(self._save(operation), name="scenekit save")
-            self._tasks.add(task)
-            task.add_done_callback(functools.partial(self._saved, operation))
-        return operation
+        outcome: Outcome[bool] = Outcome(runner.errors.report, runner.instrument.wait)
+        if machine.shutdown and caller is None:
+            outcome.finish(False)
+            return SaveOperation(outcome)
+        asker, own = caller and caller.owner, {}
+        if isinstance(asker, Entry) and asker.state in (State.ENTERING, State.EXITING):
+            own = dict.fromkeys(_work_of([asker]))
 
-    async def _save(self, operation: SaveOperation) -> None:
-        runner = Runner()
+        async def save() -> None:
+            try:
+                await self._run(lambda: self._everything() | own, runner, outcome.fail)
+            except Exception as error:
+                outcome.fail(error)
+            finally:
+                del self._under_way[outcome]
+            mark_survivable(outcome.errors)
+            outcome.finish(not self._errors.crashed)
+
+        self._under_way[outcome] = Worker(save(), context_for(None), runner.hurry)
+        return SaveOperation(outcome)
+
+    async def before_leaving(self, entries: Sequence[Entry], fail: Fail) -> bool:
+        if not (work := _work_of(entries)):
+            return True
+        return await self._run(lambda: work, entries[0].runner, fail)
+
+    async def before_quitting(self, runner: Runner, fail: Fail) -> None:
+        await self.finish(fail)
+        await self._run(self._everything, runner, fail)
+
+    async def finish(self, fail: Fail) -> None:
+        """Wait for every `save()` so far. If one fails, so does the shutdown."""
+        for outcome in list(self._under_way):
+            await outcome
+            for error in outcome.errors:
+                fail(error)
+
+    def _everything(self) -> dict[_Work, Scope | None]:
+        return dict(sorted(_work_of(self._scopes()).items(), key=lambda item: item[0].serial))
+
+    async def _run(
+        self, due: Callable[[], dict[_Work, Scope | None]], runner: Runner, fail: Fail
+    ) -> bool:
+        went_well = True
         async with self._lock:
-            for work in self._everything:
-                if self._is_due(work):
-                    operation._fail(
-                        await runner.run(Activity("a save", None, self._stack), work.fn)
-                    )
-
-    def _saved(self, operation: SaveOperation, task: asyncio.Task[None]) -> None:
-        self._tasks.remove(task)
-        mark_survivable(operation.errors)
-        operation._finish(not task.cancelled() and not self._stack.host.crashed)
-
-    def before_leaving(self, visits: Sequence[Visit]) -> list[Callable[[], object]]:
-        return [
-            functools.partial(self._run, tie)
-            for visit in visits
-            for tie in visit.ties
-            if isinstance(tie, _Work)
-        ]
-
-    def before_quitting(self) -> Iterator[Callable[[], object]]:
-        if self._tasks:
-            yield self._finish_saves
-        for work in self._everything:
-            yield functools.partial(self._run, work)
-
-    async def _finish_saves(self) -> None:
-        try:
-            await asyncio.wait(self._tasks)
-        finally:
-            for task in self._tasks:  # Only after the shutdown timeout.
-                task.cancel()
-
-    async def _run(self, work: _Work) -> None:
-        async with self._lock:
-            if self._is_due(work) and hasattr(result := work.fn(), "__await__"):
-                await result
-
-    def _is_due(self, work: _Work) -> bool:
-        if self._stack.host.crashed:
-            return False
-        # A scene that was never committed has no progress, and one that has exited was saved.
-        visit = work.visit
-        return visit is None or (visit.status in (Status.AWAKE, Status.SUSPENDED))
+            for work, scope in due().items():
+                # A scene that has exited was saved before that.
+                in_play = not isinstance(scope, Entry) or scope.state in ENTERED
+                if in_play and not work.is_disposed and not self._errors.crashed:
+                    activity = Activity("a save", runner, role=Role.SAVE)
+                    went_well &= await runner.run(activity, work.fn, fail)
+        return went_well

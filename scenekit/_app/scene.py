@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any, Generic, overload
 
-from scenekit._app.kit import Kit, kit_of
-from scenekit._app.ties import ClockTie, InputTie
-from scenekit._errors import SceneError
-from scenekit._input.events import EVENTS
-from scenekit._registration import AppRegistration
-from scenekit._stack.scene import Scene, visit_of
-from scenekit._stack.visit import Tie, Visit
-from scenekit._time.pausing import can_pause
+from scenekit._app.holdings import InputHolding
+from scenekit._app.parts import AppHost, NodeHolding, Parts, host_of, parts_of, too_early
+from scenekit._backend.pyglet import objects
+from scenekit._base.registration import AppRegistration
+from scenekit._stack.entry import entry_of
+from scenekit._stack.machine import dismiss
+from scenekit._stack.request import Default, check_transition_type
+from scenekit._stack.scene import Scene
+from scenekit._stack.scope import Readiness
 
 if TYPE_CHECKING:
     from pyglet.graphics import Batch
@@ -21,9 +21,10 @@ if TYPE_CHECKING:
     from typing_extensions import TypeVar
 
     from scenekit._app.coordinator import SceneCoordinator
+    from scenekit._app.stack import TransitionOption
     from scenekit._assets.scope import AssetScope
-    from scenekit._color import Color
-    from scenekit._graphics.viewport import Size
+    from scenekit._backend.viewport import Size
+    from scenekit._base.color import Color
     from scenekit._input.bindings import Inputs
     from scenekit._input.context import InputContext
     from scenekit._input.events import InputEvent
@@ -77,7 +78,7 @@ class AppScene(Scene, Generic[Result]):
         """Draw the world through `view`: by default `batch`, then the attached nodes."""
         if (batch := own_attribute(self, "batch")) is not None:
             batch.draw()
-        for node in kit_of(self).nodes:
+        for node in parts_of(entry_of(self)).nodes:
             node.draw()
 
     def resize(self, width: int, height: int) -> None:
@@ -87,61 +88,64 @@ class AppScene(Scene, Generic[Result]):
         """Sees each event before the scene's handlers and actions. `True` keeps it from them."""
         return None
 
-    def dismiss(self, result: Result | None = None) -> None:
-        """Pop this scene, and no other, and answer `ask`. A second call does nothing.
+    def dismiss(
+        self, result: Result | None = None, *, transition: TransitionOption = Default.TRANSITION
+    ) -> None:
+        """Pop this scene, with any HUDs above it, and answer `ask`. A second call does nothing.
 
-        It cancels nothing: it takes effect when this scene is next on top with nothing in flight.
+        It cancels nothing: it takes effect when no other scene is above this one, and nothing is
+        in flight. By default, a dialog closes with the transition that `ask` opened it with.
         """
-        visit_of(self).dismiss(result)
+        if transition is not Default.TRANSITION and transition is not None:
+            check_transition_type(transition)
+        dismiss(entry_of(self), result, transition)
 
     # What the scene owns.
 
     @member
     def app(self) -> SceneCoordinator:
         """The coordinator that this scene is on, or was last on."""
-        return self._require_app("app")
+        return host_of(self, "app").services.app
 
     @member
     def size(self) -> Size:
         """Width and height in the scene's own pixels."""
-        return self._require_app("size").size
+        return host_of(self, "size").size
 
     @member
     def batch(self) -> Batch:
         """The world batch, drawn through `view`. A scene may assign its own."""
-        return kit_of(self).make_batch("batch")
+        return parts_of(entry_of(self)).make_batch("batch")
 
     @member
     def screen(self) -> Batch:
         """A batch that is drawn after `draw`, in screen space."""
-        return kit_of(self).make_batch("screen")
+        return parts_of(entry_of(self)).make_batch("screen")
 
     @member
     def view(self) -> Mat4:
         """The camera. Assign a matrix to move it."""
-        from pyglet.math import Mat4
-
-        return Mat4()
+        return objects.identity()
 
     @member
     def clock(self) -> GameClock:
         """Game time that passes only while this scene is running."""
-        return self._owned("clock").clock or kit_of(self).make_clock(self._require_app("clock"))
+        return _part(self, "clock", Parts.make_clock)
 
     @member
     def input(self) -> InputContext:
         """This scene's actions: `held`, `pressed`, `axis` and so on."""
-        return self._input_tie().context
+        return _input(self).context
 
     @member
     def assets(self) -> AssetScope:
         """Loads files, and lets go of them when this scene has left."""
-        return self._owned("assets").assets or kit_of(self).make_assets(self._require_app("assets"))
+        return _part(self, "assets", Parts.make_assets)
 
     @member
     def step_fraction(self) -> float:
         """With `fixed_step`: how far time is towards the next step, for drawing between two."""
-        return max(0.0, kit_of(self).lag / self.fixed_step) if self.fixed_step else 0.0
+        return max(0.0, parts_of(entry_of(self)).lag / self.fixed_step) if self.fixed_step else 0.0
 
     def attach_node(self, node: object) -> AppRegistration:
         """Keep `node` in step with this scene, as far as it has the methods.
@@ -150,67 +154,53 @@ class AppScene(Scene, Generic[Result]):
         has input (`on_mouse_press` and the like), and deleted when the scene has left (`delete`).
         Disposing the registration detaches it without deleting it.
         """
-        return visit_of(self).tie(_Node(kit_of(self), node))
+        entry, batches = entry_of(self), [own_attribute(self, n) for n in ("batch", "screen")]
+        return entry.hold(NodeHolding(parts_of(entry), node, batches))
 
     # Focus.
 
     @member
     def is_input_enabled(self) -> bool:
         """Whether the stack is giving this scene input."""
-        return visit_of(self).has_input
+        return entry_of(self).readiness is Readiness.HAS_INPUT
 
     @member
     def is_focused(self) -> bool:
         """Whether events reach it: it has input, is not blurred, and no modal context is above."""
-        return visit_of(self).has_input and self._input_tie().context.is_focused
+        has_input = entry_of(self).readiness is Readiness.HAS_INPUT
+        return has_input and _input(self).context.is_focused
 
     def blur(self) -> None:
         """Stop this scene's own handlers and actions. Contexts registered for it carry on."""
-        self._set_blurred(True)
+        _set_blurred(self, True)
 
     def activate_focus(self) -> None:
         """Undo `blur`."""
-        self._set_blurred(False)
+        _set_blurred(self, False)
 
-    def _set_blurred(self, blurred: bool) -> None:
-        tie = self._input_tie()
-        tie.blurred = blurred
-        tie.follow(visit_of(self))
 
-    def _input_tie(self) -> InputTie:
-        return self._owned("input").input or kit_of(self).make_input(self._require_app("input"))
+# These are not methods, so that every private name is free for a game's own use.
 
-    def _owned(self, what: str) -> Kit:
-        """The kit that has `what` or can make it. One that has left keeps what it had."""
-        kit: Kit | None = vars(self).get("_kit")
-        if (kit is None or getattr(kit, what) is None) and visit_of(self).stack is None:
-            raise self._too_early(what)
-        return kit or kit_of(self)
 
-    def _require_app(self, what: str) -> SceneCoordinator:
-        app: SceneCoordinator | None = vars(self).get("_app")
-        if app is None:
-            raise self._too_early(what)
-        return app
+def _part(scene: Scene, name: str, make: Callable[[Parts, AppHost], T]) -> T:
+    """A scene that has left keeps the parts that it had."""
+    entry = entry_of(scene)
+    part: T | None = getattr(entry.parts if entry.is_in_use else entry.former_parts, name, None)
+    if part is not None:
+        return part
+    if not entry.is_in_use:
+        raise too_early(entry, name)
+    return make(parts_of(entry), host_of(scene, name))
 
-    def _too_early(self, what: str) -> SceneError:
-        if visit_of(self).stack is not None:
-            return SceneError(
-                f"{self.name}.{what} needs a SceneCoordinator, not a bare SceneStack."
-            )
-        return SceneError(
-            f"{self.name}.{what} exists from load() on, until the scene leaves. "
-            "Move this code into load() or enter()."
-        )
 
-    def _prepare(self, visit: Visit) -> None:
-        assert visit.stack is not None
-        state = self.__dict__
-        state["_app"] = visit.stack.host.app
-        if visit.kit is None:
-            state.pop("_kit", None)
-        else:
-            visit.kit.prepare()
+def _input(scene: Scene) -> InputHolding:
+    return _part(scene, "input", Parts.make_input)
+
+
+def _set_blurred(scene: Scene, blurred: bool) -> None:
+    holding = _input(scene)
+    holding.blurred = blurred
+    holding.follow(entry_of(scene).readiness)
 
 
 def own_attribute(scene: Scene, name: str) -> Any:
@@ -219,50 +209,3 @@ def own_attribute(scene: Scene, name: str) -> Any:
     if found is None and not isinstance(getattr(type(scene), name), member):
         return getattr(scene, name)  # A slot, a property or a class attribute.
     return found
-
-
-class _Node(Tie):
-    def __init__(self, kit: Kit, node: Any) -> None:
-        draws, listens = hasattr(node, "draw"), any(hasattr(node, name) for name in EVENTS)
-        if not (draws or listens or can_pause(node)):
-            raise TypeError(
-                f"{kit.visit.name} cannot attach {node!r}. "
-                "A node has a draw() method, or pyglet handlers such as on_mouse_press()."
-            )
-        self._node, self._listens = node, listens
-        self._joined = False
-        self._clock: ClockTie | None = None
-        self._undo = ExitStack()
-        batch = getattr(node, "batch", None)
-        ours = [own_attribute(kit.visit.scene, name) for name in ("batch", "screen")]
-        if draws and (batch is None or batch not in ours):  # Or it would be drawn twice.
-            self._undo.enter_context(kit.nodes.add(node))
-        if listens:
-            self._undo.enter_context(kit.listeners.add(node))
-
-    def follow(self, visit: Visit) -> None:
-        # Joined late, because a constructor may attach nodes before there is an app.
-        app = visit.stack.host.app if visit.stack else None
-        if app is not None and not self._joined:
-            self._joined = True
-            if self._listens and app.window is not None:
-                app.window.remove_handlers(self._node)  # A `pyglet.gui.Frame` pushes itself.
-            if can_pause(self._node):
-                self._clock = ClockTie(self._node, app._gates, visit, app.scenes)
-        if self._clock:
-            self._clock.follow(visit)
-
-    def undo(self) -> None:
-        self._undo.close()
-        if self._clock:
-            self._clock.undo()
-
-    def release(self) -> object:
-        self._undo.close()
-        if self._clock:
-            self._clock.release()
-        node = self._node
-        # A sprite that the game has deleted already would raise.
-        if hasattr(node, "delete") and getattr(node, "_vertex_list", True) is not None:
-            return node.delete()
-        return None

@@ -8,9 +8,10 @@ import enum
 import weakref
 from collections.abc import AsyncIterator, Callable
 
-from scenekit._activity import Activity, current
-from scenekit._errors import log
-from scenekit._registration import AppRegistration, Registry, check_plain
+from scenekit._base.errors import log
+from scenekit._base.registration import AppRegistration, Registry, check_plain
+from scenekit._stack.activity import Activity
+from scenekit._stack.runner import Fail, Runner
 
 
 class AppState(enum.StrEnum):
@@ -34,9 +35,9 @@ class AppState(enum.StrEnum):
 
 
 class States:
-    def __init__(self, stack: object) -> None:
+    def __init__(self, runner: Runner) -> None:
         self.state = AppState.boot
-        self._stack = stack
+        self._runner = runner
         self._observers: Registry[Callable[[AppState], object]] = Registry()
         self._streams: weakref.WeakSet[_Stream] = weakref.WeakSet()
 
@@ -49,7 +50,7 @@ class States:
         self._streams.add(stream)
         return stream
 
-    def set(self, state: AppState, fail: Callable[[BaseException], None]) -> None:
+    def set(self, state: AppState, fail: Fail) -> None:
         self.state = state
         log.debug("app %s", state)
         if self._streams:
@@ -57,15 +58,10 @@ class States:
                 stream.put(state)
         if self._observers:
             for observer in self._observers:
-                activity = Activity("an observer", None, self._stack)
-                token = current.set(activity)
-                try:
-                    observer(state)
-                except Exception as error:
-                    fail(error)
-                finally:
-                    activity.blocks = None
-                    current.reset(token)
+                activity = Activity("an observer", self._runner)
+                activity.blocking = True
+                self._runner.call(activity, fail, observer, state)
+                activity.blocking = False
 
 
 class _Stream(AsyncIterator[AppState]):

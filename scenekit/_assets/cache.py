@@ -3,21 +3,32 @@
 from __future__ import annotations
 
 import asyncio
-import functools
 import os
 from collections.abc import Awaitable, Callable
 from importlib.resources.abc import Traversable
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import attrs
 
 from scenekit._assets.files import AssetError, explain, find_root
-from scenekit._assets.loaders import AssetLoader, read
-from scenekit._assets.pipeline import Pace, Pipeline
-from scenekit._assets.scope import AssetScope
+from scenekit._assets.loaders import AssetLoader, Loaders, read
+from scenekit._assets.pipeline import Pipeline
+from scenekit._backend.ports import Backend, Guard
+from scenekit._time.frames import Frames
 
-if TYPE_CHECKING:
-    from scenekit._graphics.canvas import Canvas
+
+class Holder(Protocol):
+    name: str
+
+    def close(self) -> None: ...
+
+
+class Instrument(Protocol):
+    def wait(self, future: asyncio.Future[None]) -> Awaitable[None]: ...
+
+    def scope_opened(self, scope: Any) -> None: ...
+
+    def asset_arrived(self, path: str) -> None: ...
 
 
 @attrs.frozen
@@ -30,11 +41,11 @@ class AssetInfo:
     """In bytes. 0 while it is loading."""
 
 
-class Entry:
-    def __init__(self, cache: AssetCache, path: str, loader: AssetLoader[Any]) -> None:
+class Asset:
+    def __init__(self, cache: Cache, path: str, loader: AssetLoader[Any]) -> None:
         self.cache, self.path, self.loader = cache, path, loader
         self.key: object = (path, loader) if loader.shared else self
-        self.holders: dict[AssetScope, None] = {}
+        self.holders: dict[Holder, None] = {}
         self.watchers: list[Callable[[], None]] = []
         self.done = False
         self.value: Any = None
@@ -45,7 +56,7 @@ class Entry:
     def decode(self) -> int:
         if self.holders:
             try:
-                data = self.cache._read(self.cache.root / self.path)
+                data = read(self.cache.root / self.path)
                 self.value = self.loader.decode(data)
                 self.memory = self.loader.memory(self.value) if self.loader.memory else len(data)
                 self._decoded = True
@@ -56,11 +67,12 @@ class Entry:
     def finish(self) -> None:
         upload = self.loader.upload
         if self.holders and not self._decoded and not self.error:
-            self.cache._pipeline.submit(self)  # It was wanted again just after it was passed over.
+            self.cache.pipeline.submit(self)  # It was wanted again just after it was passed over.
             return
-        if self.holders and self._decoded and upload:
+        if self.holders and self._decoded:
             try:
-                self.value = upload(self.value)
+                self.cache.instrument.asset_arrived(self.path)
+                self.value = upload(self.value) if upload else self.value
             except BaseException as cause:
                 self.error = explain(self.cache.root, self.path, cause)
         exists = self._decoded and not self.error and bool(self.holders or not upload)
@@ -71,75 +83,56 @@ class Entry:
         for watcher in watchers:
             watcher()
 
-    def drop(self, scope: AssetScope) -> None:
+    def drop(self, scope: Holder) -> None:
         del self.holders[scope]
         if self.done and not self.holders and not self.error:
             self._remove(release=True)
 
     def _remove(self, *, release: bool) -> None:
-        del self.cache._entries[self.key]
+        del self.cache.assets[self.key]
         value, self.value = self.value, None
         if release and self.loader.release:
-            self.cache._guard("an asset's release", self.loader.release, value)
+            self.cache.guard("an asset's release", self.loader.release, value)
 
 
-class AssetCache:
-    """An app's assets. Load them through a scope, such as `scene.assets`."""
-
+class Cache:
     def __init__(
         self,
         root: str | os.PathLike[str] | Traversable | None,
-        canvas: Canvas | None,
-        pace: Pace,
-        guard: Callable[..., object],
-        wait: Callable[[asyncio.Future[None]], Awaitable[None]],
+        backend: Backend,
+        frames: Frames,
+        instrument: Instrument,
+        guard: Guard,
     ) -> None:
         self.root = find_root(root)
-        """The folder that paths start from."""
-        self._canvas, self._guard, self._wait = canvas, guard, wait
-        self._pipeline = Pipeline(pace, canvas.activate if canvas else lambda: None)
-        self._read = read
-        self._entries: dict[object, Entry] = {}
-        self._scopes: dict[AssetScope, None] = {}
-        self._closed = False
-        self.shared = AssetScope(self, "app")
-        """A scope that stays open until the app quits."""
+        self.instrument, self.guard = instrument, guard
+        self.pipeline = Pipeline(frames, backend.timing, backend.renderer.activate)
+        self.loaders = Loaders(backend)
+        self.assets: dict[object, Asset] = {}
+        self.scopes: dict[Holder, None] = {}
+        self.closed = False
 
-    def scope(self, name: str = "scope") -> AssetScope:
-        """A new scope. Close it, or register it for a scene."""
-        return AssetScope(self, name)
+    def hold(self, scope: Holder, path: str, loader: AssetLoader[Any]) -> Asset:
+        if asset := self.assets.get((path, loader)):
+            asset.holders[scope] = None
+        else:
+            asset = Asset(self, path, loader)
+            asset.holders[scope] = None
+            self.assets[asset.key] = asset
+            self.pipeline.submit(asset)
+        return asset
 
     def report(self) -> list[AssetInfo]:
-        """What is loaded or loading, and who holds it."""
         return [
             AssetInfo(
-                entry.path, tuple(scope.name for scope in entry.holders), entry.memory * entry.done
+                asset.path, tuple(scope.name for scope in asset.holders), asset.memory * asset.done
             )
-            for entry in self._entries.values()
-            if entry.holders
+            for asset in self.assets.values()
+            if asset.holders
         ]
 
-    def _hold(self, scope: AssetScope, path: str, loader: AssetLoader[Any]) -> Entry:
-        if entry := self._entries.get((path, loader)):
-            entry.holders[scope] = None
-        else:
-            entry = Entry(self, path, loader)
-            entry.holders[scope] = None
-            self._entries[entry.key] = entry
-            self._pipeline.submit(entry)
-        return entry
-
-    @functools.cached_property
-    def _gpu(self) -> dict[str, Any]:
-        if self._canvas is None:
-            return {"gl": False, "max_side": 16384}
-        from scenekit._graphics import textures
-
-        self._canvas.activate()
-        return {"gl": True, "max_side": textures.max_size()}
-
-    def _close(self) -> None:
-        self._closed = True
-        for scope in list(self._scopes):
+    def close(self) -> None:
+        self.closed = True
+        for scope in list(self.scopes):
             scope.close()
-        self._pipeline.close()
+        self.pipeline.close()

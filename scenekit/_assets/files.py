@@ -8,7 +8,7 @@ import sys
 from importlib.resources.abc import Traversable
 from pathlib import Path, PurePath
 
-from scenekit._errors import nearest
+from scenekit._base.errors import nearest
 
 
 class AssetError(Exception):

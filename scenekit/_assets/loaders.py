@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import attrs
 
-from scenekit._images import Pixels, pixels_of
-from scenekit._text import decode
+from scenekit._backend.ports import Backend
+from scenekit._base.images import Pixels, pixels_of
+from scenekit._base.text import decode
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -50,16 +51,6 @@ def read(file: Traversable) -> bytes:
         return stream.read()
 
 
-@attrs.define(eq=False)
-class BlankImage:
-    """Stands in for a texture where there is no window."""
-
-    width: int
-    height: int
-    anchor_x: float = 0
-    anchor_y: float = 0
-
-
 @contextmanager
 def _open_image(data: bytes, max_side: int, *, every_frame: bool = False) -> Iterator[Image]:
     import PIL.Image
@@ -80,94 +71,70 @@ def _open_image(data: bytes, max_side: int, *, every_frame: bool = False) -> Ite
         yield image
 
 
-def _upload(pixels: Pixels, *, gl: bool, nearest: bool) -> Any:
-    if not gl:
-        return BlankImage(pixels.width, pixels.height)
-    from scenekit._graphics import textures
+class Loaders:
+    """The kinds of asset that need a back end. Each loader is made once, for the cache's sake."""
 
-    return textures.upload(pixels, nearest=nearest)
+    def __init__(self, backend: Backend) -> None:
+        self._platform, self._renderer = backend.platform, backend.renderer
+        self.image = functools.cache(self._image)
+        self.animation = functools.cache(self._animation)
+        self.sound = functools.cache(self._sound)
+        self.font: AssetLoader[str] = AssetLoader(_decode_font, upload=self._install_font)
 
+    def _image(self, nearest: bool) -> AssetLoader[Any]:
+        renderer, max_side = self._renderer, self._renderer.max_side()
 
-def _free(*images: Any) -> None:
-    for image in images:
-        if not isinstance(image, BlankImage):
-            from scenekit._graphics import textures
+        def decode_image(data: bytes) -> Pixels:
+            with _open_image(data, max_side) as opened:
+                return pixels_of(opened)
 
-            textures.free(image)
+        return AssetLoader(
+            decode_image,
+            upload=functools.partial(renderer.upload, nearest=nearest),
+            release=renderer.free,
+            memory=lambda pixels: len(pixels.data),
+        )
 
+    def _animation(self, nearest: bool, loop: bool) -> AssetLoader[Any]:
+        renderer, max_side = self._renderer, self._renderer.max_side()
 
-@functools.cache
-def image(*, gl: bool, max_side: int, nearest: bool) -> AssetLoader[Any]:
-    def decode_image(data: bytes) -> Pixels:
-        with _open_image(data, max_side) as opened:
-            return pixels_of(opened)
+        def decode_frames(data: bytes) -> list[tuple[Pixels, float]]:
+            from PIL import ImageSequence
 
-    return AssetLoader(
-        decode_image,
-        upload=functools.partial(_upload, gl=gl, nearest=nearest),
-        release=_free,
-        memory=lambda pixels: len(pixels.data),
-    )
+            with _open_image(data, max_side, every_frame=True) as opened:
+                # Viewers show a frame with no duration for a tenth of a second.
+                return [
+                    (pixels_of(frame), (frame.info.get("duration") or 100) / 1000)
+                    for frame in ImageSequence.Iterator(opened)
+                ]
 
+        def upload(decoded: list[tuple[Pixels, float]]) -> Any:
+            frames = [(renderer.upload(pixels, nearest=nearest), time) for pixels, time in decoded]
+            return self._platform.animation(frames, loop=loop)
 
-@functools.cache
-def animation(*, gl: bool, max_side: int, nearest: bool, loop: bool) -> AssetLoader[Any]:
-    def decode_frames(data: bytes) -> list[tuple[Pixels, float]]:
-        from PIL import ImageSequence
+        def release(animation: Any) -> None:
+            for frame in animation.frames:
+                renderer.free(frame.image)
 
-        with _open_image(data, max_side, every_frame=True) as opened:
-            # Viewers show a frame with no duration for a tenth of a second.
-            return [
-                (pixels_of(frame), (frame.info.get("duration") or 100) / 1000)
-                for frame in ImageSequence.Iterator(opened)
-            ]
+        return AssetLoader(
+            decode_frames,
+            upload=upload,
+            release=release,
+            memory=lambda decoded: sum(len(pixels.data) for pixels, _ in decoded),
+        )
 
-    def upload(decoded: list[tuple[Pixels, float]]) -> Any:
-        from pyglet.image.animation import Animation, AnimationFrame
+    def _sound(self, suffix: str) -> AssetLoader[Any]:
+        return AssetLoader(self._platform.sound_decoder(suffix))
 
-        frames = [AnimationFrame(_upload(p, gl=gl, nearest=nearest), time) for p, time in decoded]
-        if not loop:
-            frames[-1].duration = None
-        return Animation(frames)
-
-    return AssetLoader(
-        decode_frames,
-        upload=upload,
-        release=lambda loaded: _free(*(frame.image for frame in loaded.frames)),
-        memory=lambda decoded: sum(len(pixels.data) for pixels, _ in decoded),
-    )
-
-
-@functools.cache
-def sound(suffix: str) -> AssetLoader[Any]:
-    import pyglet.media  # Here, since a first import belongs on the window's thread.
-
-    def decode_sound(data: bytes) -> Any:
-        return pyglet.media.load(f"sound{suffix}", io.BytesIO(data), streaming=False)
-
-    return AssetLoader(decode_sound)
-
-
-@functools.cache
-def font(*, gl: bool) -> AssetLoader[str]:
-    def decode_font(data: bytes) -> tuple[str | None, bytes]:
-        from PIL import ImageFont
-
-        return ImageFont.truetype(io.BytesIO(data)).getname()[0], data
-
-    def install(decoded: tuple[str, bytes]) -> str:
-        if gl:
-            _install_font(decoded[1])
+    def _install_font(self, decoded: tuple[str, bytes]) -> str:
+        self._renderer.install_font(decoded[1])
         return decoded[0]
 
-    return AssetLoader(decode_font, upload=install)
 
+def _decode_font(data: bytes) -> tuple[str | None, bytes]:
+    from PIL import ImageFont
 
-@functools.cache  # pyglet cannot remove a font, so each is added only once.
-def _install_font(data: bytes) -> None:
-    import pyglet.font
-
-    pyglet.font.add_file(io.BytesIO(data))
+    return ImageFont.truetype(io.BytesIO(data)).getname()[0], data
 
 
 def _decode_text(data: bytes) -> str:

@@ -14,11 +14,13 @@ from concurrent.futures import ThreadPoolExecutor
 from time import perf_counter
 from typing import Protocol
 
+from scenekit._backend.ports import Timing
+from scenekit._time.frames import Frames
+
 WORKERS = max(2, min(8, os.cpu_count() or 1))
 MAX_WAITING_BYTES = 64 << 20  # Decoded, and not yet uploaded.
 # Uploads get what the game leaves of the first figure in each frame, and at least the second.
 FRAME_SECONDS, MIN_UPLOAD_SECONDS = 0.012, 0.004
-REPEATABLE_UPLOADS = 16  # The budget under a `Pilot`, where real time must not matter.
 
 
 class Job(Protocol):
@@ -29,15 +31,9 @@ class Job(Protocol):
         """On the window's thread."""
 
 
-class Pace(Protocol):
-    pumped: bool
-    work: float
-    repeatable: bool
-
-
 class Pipeline:
-    def __init__(self, pace: Pace, activate: Callable[[], None]) -> None:
-        self._pace, self._activate = pace, activate
+    def __init__(self, frames: Frames, timing: Timing, activate: Callable[[], None]) -> None:
+        self._frames, self._timing, self._activate = frames, timing, activate
         self._executor = ThreadPoolExecutor(WORKERS, "scenekit-assets")
         self._order = itertools.count()
         self._spent = 0.0  # The share of this frame's budget.
@@ -80,7 +76,7 @@ class Pipeline:
                 loop.call_soon_threadsafe(self._arrived, context=contextvars.Context())
 
     def _arrived(self) -> None:
-        if self._closed or not self._pace.repeatable:
+        if self._closed or self._timing.works_between_frames:
             self._finish_some()
 
     def new_frame(self) -> None:
@@ -90,21 +86,20 @@ class Pipeline:
 
     def _finish_some(self) -> None:
         self._activate()
-        budget = max(MIN_UPLOAD_SECONDS, FRAME_SECONDS - self._pace.work)
+        budget = max(MIN_UPLOAD_SECONDS, FRAME_SECONDS - self._frames.work)
         while self._decoded and (self._closed or self._spent < 1):
             with self._lock:
                 _, size, job = heapq.heappop(self._decoded)
                 self._waiting_bytes -= size
             began = perf_counter()
             job.finish()
-            share = (perf_counter() - began) / budget
-            self._spent += 1 / REPEATABLE_UPLOADS if self._pace.repeatable else share
+            self._spent += self._timing.share(perf_counter() - began, budget)
         self._start_workers()
         if self._refill:
             self._refill.cancel()
-        if self._decoded and not self._pace.repeatable:
+        if self._decoded and self._timing.works_between_frames:
             # Loading must end even if no frame ever comes.
-            delay = 0.1 if self._pace.pumped else 0
+            delay = 0.1 if self._frames.pumped else 0
             self._refill = asyncio.get_running_loop().call_later(delay, self.new_frame)
 
     def close(self) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Self
 
-from scenekit._errors import check_seconds
+from scenekit._base.errors import check_seconds
 
 UNANNOUNCED = 2.0  # The weight of work that may still be asked for, so that there is room for it.
 
@@ -41,7 +41,8 @@ class LoadStep:
             self._progress.advance(self._weight * (share - self._share))
             self._share = share
 
-    def _end(self, *, succeeded: bool) -> None:
+    def end(self, *, succeeded: bool = True) -> None:
+        """End the step, as leaving its `with` block does."""
         if succeeded:
             self.update(1.0)
         if self._open:
@@ -54,4 +55,4 @@ class LoadStep:
         return self
 
     def __exit__(self, kind: object, *details: object) -> None:
-        self._end(succeeded=kind is None)
+        self.end(succeeded=kind is None)

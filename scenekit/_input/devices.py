@@ -43,9 +43,10 @@ class Devices:
 
     def modifiers(self, bits: int = 0) -> frozenset[str]:
         """The modifiers that are down, or that an event's `bits` say are."""
-        held = (names.MODIFIER_OF.get(control) for _, control in self.down)
-        flagged = (name for name, mask in names.MODIFIER_BITS.items() if bits & mask)
-        return frozenset((*filter(None, held), *flagged))
+        held = [names.MODIFIER_OF[key] for _, key in self.down if key in names.MODIFIER_OF]
+        if bits:
+            held += [name for name, mask in names.MODIFIER_BITS.items() if bits & mask]
+        return frozenset(held)
 
     def motions(self, event: str, args: tuple[Any, ...]) -> Iterator[tuple[Source, float]]:
         """The strengths, in order, that an event other than a press or release brings."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from scenekit._errors import nearest
+from scenekit._base.errors import nearest
 
 
 def _run(first: int, names: str) -> dict[str, int]:

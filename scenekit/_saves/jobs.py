@@ -6,9 +6,9 @@ import asyncio
 import concurrent.futures
 import functools
 from collections.abc import Callable, Generator
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
-from scenekit._eager import Eager
+from scenekit._base.pending import Outcome, Pending, Report
 
 T = TypeVar("T")
 
@@ -19,46 +19,32 @@ def _worker() -> concurrent.futures.ThreadPoolExecutor:
     return concurrent.futures.ThreadPoolExecutor(1, "scenekit-saves")
 
 
-class DiskJob(Eager[T]):
-    """It goes on if its awaiter is cancelled. An error that nobody awaits goes to `report`."""
+class DiskJob(Pending[T]):
+    """A call to a `SaveStore`. It goes on if its awaiter is cancelled."""
 
-    def __init__(self, work: Callable[[], T], report: Callable[[BaseException], object]) -> None:
-        self._report = report
-        self._awaiters = 0
-        self._taken = False
-        self._outcome: concurrent.futures.Future[T] = concurrent.futures.Future()
-        self._outcome.set_running_or_notify_cancel()
+    def __init__(self, work: Callable[[], T], report: Report) -> None:
+        super().__init__(Outcome(report))
+        self._future = _worker().submit(work)
+        self._loop: asyncio.AbstractEventLoop | None = None
         if loop := asyncio._get_running_loop():
-            ended = loop.run_in_executor(_worker(), self._run, work)
-            ended.add_done_callback(lambda _: self._check())
-        else:
-            _worker().submit(self._run, work)
+            self._watch(loop)
 
-    def _run(self, work: Callable[[], T]) -> None:
-        try:
-            self._outcome.set_result(work())
-        except BaseException as error:
-            self._outcome.set_exception(error)
+    def _watch(self, loop: asyncio.AbstractEventLoop) -> None:
+        self._loop = loop
+        # The thread takes its jobs in order, so this one ends straight after the work.
+        loop.run_in_executor(_worker(), int).add_done_callback(self._end)
 
-    def _check(self) -> None:
-        unclaimed = self._outcome.done() and not (self._awaiters or self._taken)
-        if unclaimed and (error := self._outcome.exception()):
-            self._taken = True
-            self._report(error)
+    def _end(self, _: object) -> None:
+        error = self._future.exception()
+        if error is not None:
+            self._outcome.fail(error)
+        self._outcome.finish(self._future.result() if error is None else cast(T, None))
 
     def __await__(self) -> Generator[Any, None, T]:
-        ended = asyncio.wrap_future(self._outcome)
-        self._awaiters += 1
-        try:
-            return (yield from ended.__await__())
-        except Exception:
-            self._taken = True
-            raise
-        finally:
-            self._awaiters -= 1
-            self._check()
+        if not self.done and (loop := asyncio.get_running_loop()) is not self._loop:
+            self._watch(loop)  # It was asked for outside this loop.
+        return super().__await__()
 
-    def _result(self) -> T:
-        """Blocks."""
-        self._taken = True
-        return self._outcome.result()
+    def _block(self) -> T:
+        self._outcome.claimed = True
+        return self._future.result()

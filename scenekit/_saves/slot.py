@@ -11,8 +11,8 @@ from typing import Any
 
 import attrs
 
+from scenekit._base.text import decode
 from scenekit._saves import disk
-from scenekit._text import decode
 
 FORMAT = 1
 MAX_BYTES = 64 << 20

@@ -9,7 +9,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, Self, TypeAlias, TypeVar, overload
 
-from scenekit._errors import log
+from scenekit._base.errors import log
+from scenekit._base.pending import let_errors_surface
 from scenekit._saves import codec
 from scenekit._saves.jobs import DiskJob
 from scenekit._saves.slot import Save, SaveError, SlotFiles, stem_for
@@ -35,15 +36,19 @@ class Slots(DiskJob[list[Slot]], Sequence[Slot]):
     """Await it for a list. Used as a list without `await`, it blocks until the disk answers."""
 
     def __getitem__(self, index: Any) -> Any:
-        return self._result()[index]
+        return self._block()[index]
 
     def __len__(self) -> int:
-        return len(self._result())
+        return len(self._block())
 
     def __eq__(self, other: object) -> bool:
-        return self is other or self._result() == other
+        return self is other or self._block() == other
 
     __hash__ = DiskJob.__hash__
+
+
+def _log_error(error: BaseException) -> None:
+    log.error("A save failed, and nothing was waiting for it.", exc_info=error)
 
 
 class SaveStore:
@@ -55,6 +60,7 @@ class SaveStore:
         directory: It is made at the first write.
         version: The game's own version of its data.
         migrations: For each older version, a function from its plain data to the next version's.
+        on_error: Gets the error of a call that nothing awaits. By default it is logged.
     """
 
     def __init__(
@@ -63,6 +69,7 @@ class SaveStore:
         *,
         version: int = 1,
         migrations: Migrations | None = None,
+        on_error: Callable[[BaseException], object] = _log_error,
     ) -> None:
         if type(version) is not int or version < 0:
             raise ValueError(f"A save version is a whole number, such as 2, not {version!r}.")
@@ -70,9 +77,7 @@ class SaveStore:
         self.version, self.migrations = version, dict(migrations or {})
         self.recovered: set[str] = set()
         """Slots whose latest save was damaged, so that `read` gave the previous one."""
-        self._report: Callable[[BaseException], object] = lambda error: log.error(
-            "A save failed, and nothing was waiting for it.", exc_info=error
-        )
+        self._report = on_error
 
     @classmethod
     def for_game(cls, name: str, **options: Any) -> Self:
@@ -170,6 +175,7 @@ class SaveStore:
     async def flush(self) -> None:
         """Wait for every call so far. `quit` does this for `app.saves`."""
         await DiskJob(lambda: None, self._report)
+        await let_errors_surface()
 
     def _files(self, slot: str) -> SlotFiles:
         if not isinstance(slot, str) or not 0 < len(slot) <= MAX_NAME:

@@ -1,19 +1,50 @@
-"""The order in which one operation does its steps."""
+"""The steps of one operation, in order."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Literal
+import functools
+from collections.abc import Awaitable, Callable
+from typing import Literal
 
-from scenekit._activity import Activity
-from scenekit._errors import SceneError
-from scenekit._stack.host import Curtain, StackEvent, require_transition
-from scenekit._stack.operation import Default, SceneOperation
-from scenekit._stack.scene import visit_of
-from scenekit._stack.visit import Status, Visit
+import attrs
 
-if TYPE_CHECKING:
-    from scenekit._stack.stack import SceneStack
+from scenekit._base.errors import SceneError, add_note
+from scenekit._base.pending import let_errors_surface
+from scenekit._base.registration import Registry
+from scenekit._stack.activity import Activity
+from scenekit._stack.entry import entry_of
+from scenekit._stack.job import Job
+from scenekit._stack.operation import Operation, Phase, SceneOperation
+from scenekit._stack.ports import Owner, Playback, Saves, Transitions
+from scenekit._stack.request import NAVIGATIONS, Kind, Plan
+from scenekit._stack.roster import Roster
+from scenekit._stack.runner import Runner
+from scenekit._stack.scene import Scene
+from scenekit._stack.schedule import Schedule
+
+
+@attrs.frozen
+class StackEvent:
+    """A commit, or the start or end of a transition."""
+
+    type: Literal["commit", "transition_start", "transition_end"]
+    kind: Kind
+    from_scene: Scene | None
+    to_scene: Scene | None
+    removed: tuple[Scene, ...]
+
+
+@attrs.define
+class Workshop:
+    """What the steps work with."""
+
+    roster: Roster
+    schedule: Schedule
+    runner: Runner
+    owner: Owner
+    saves: Saves
+    transitions: Transitions
+    observers: Registry[Callable[[StackEvent], object]]
 
 
 class _GoBack(Exception):
@@ -21,205 +52,219 @@ class _GoBack(Exception):
 
 
 class Change:
-    """One navigation in progress."""
+    _playback: Playback | None = None
+    _loading: Job[None] | None = None  # The transition's `while_loading`.
 
-    keep = 0
-    leaving: list[Visit]
-    new: Visit | None = None
-    loaded = False  # Whether `new` has begun to load for this operation.
-    curtain: Curtain | None = None
-
-    def __init__(self, stack: SceneStack, operation: SceneOperation) -> None:
-        self.stack, self.stage, self.op = stack, stack.stage, operation
+    def __init__(self, operation: Operation, shop: Workshop) -> None:
+        self._op, self._fail, self._shop = operation, operation.fail, shop
+        self._roster, self._schedule, self._runner = shop.roster, shop.schedule, shop.runner
 
     async def run(self) -> None:
-        op, stage, fail = self.op, self.stage, self.op._fail
-        try:
-            await self._approach()
-        except _GoBack:
-            op._cancelled = True
-            gone = self._unwanted()
-            for visit in gone:
-                await stage.exit(visit, fail)
-            await self.stack.queue.go_back(op)
-        else:
-            gone = self.leaving
-            await self._commit()
-        if self.curtain:
-            # Released while still covered, and the next operation follows with no frame between.
-            await stage.release(gone, fail)
-            for cleanup in self.curtain.close():
-                fail(await self._run("a transition's clean-up", cleanup))
-            await self._announce("transition_end")
-        elif gone:
-            await stage.release(gone, fail)
-
-    def _unwanted(self) -> list[Visit]:
-        """The scene that was not committed, unless something else still has a use for it."""
-        scene = self.op._scene
-        if scene is None:
-            return []
-        visit = visit_of(scene)
-        wanted = visit.stack or any(op._scene is scene for op in self.stack.queue.pending[1:])
-        return [visit] if self.loaded or not wanted else []
-
-    async def _approach(self) -> None:
-        """Everything before the commit."""
-        op, stage = self.op, self.stage
-        self._proceed()
-        self._plan()
-        _begin(self.stack, op)
-        if op._transition is not None and not op._hurried and not stage.suspended:
-            await self._open_curtain()
-        if self.stack.queue.put_off:
-            await self.stack.queue.go_back(op, before=True)
-            self._plan()  # A scene that could not re-enter is gone.
-        if self.curtain and not op._hurried:
-            self._proceed(await self._run("a transition's cover", self.curtain.cover, cut=True))
-        self._proceed()
-        if self.leaving:
-            await self._save(self._proceed)
-        if (new := self.new) is None:
+        """A step that raises is the library's own fault. It skips nothing that has to happen."""
+        op = self._op
+        if op.request.kind == "shutdown":
+            await self._insist(self._begin, self._before_shutdown, self._commit, self._reconcile)
+            await self._insist(self._release, self._close)
             return
-        waits, self.loaded = stage.runner.waits, True
-        self._proceed(await stage.load(new, self._is_hurried))
-        if not (self.curtain and self.curtain.live):
-            if self.leaving and stage.runner.waits != waits:
-                await self._save(self._proceed)  # The leaving scenes' tasks went on meanwhile.
-            for visit in self.leaving:
-                await stage.exit(visit, op._fail)
-                self._proceed()
-            for visit in stage.covered_by(new, self.keep):
-                self._proceed(await stage.suspend(visit))
-        self._proceed(await stage.enter(new, self._is_hurried))
+        if op.phase is Phase.QUEUED:
+            await self._attempt(self._prepare)
+        if op.phase in (Phase.QUEUED, Phase.PREPARING):
+            op.phase = Phase.CANCELLED
+        if op.committed and self._playback and self._playback.live:
+            await self._attempt(self._reveal_live)
+        await self._insist(self._reconcile)
+        if op.phase is Phase.COMMITTED and self._playback:
+            await self._attempt(self._reveal)
+        # While the screen is still covered. The next operation follows with no frame between.
+        await self._insist(self._release)
+        if self._playback:
+            await self._insist(self._stop_loading, self._leave_screen)
+            await self._attempt(functools.partial(self._announce, "transition_end"))
 
-    def _plan(self) -> None:
-        op, visits = self.op, self.stage.visits
+    async def _attempt(self, step: Callable[[], Awaitable[None]]) -> bool:
         try:
-            self.keep = self.stack.queue.validate(op, len(visits))
-        except SceneError as error:
-            self._proceed(error)
-        self.leaving = visits[self.keep :][::-1]
-        self.new = visit_of(op._scene) if op._scene is not None else None
-        op.from_scene = visits[-1].scene if visits else None
-        op.to_scene = (
-            self.new.scene if self.new else visits[self.keep - 1].scene if self.keep else None
-        )
+            await step()
+        except _GoBack:
+            return False
+        except GeneratorExit:
+            raise
+        except BaseException as error:
+            add_note(error, f"Raised while the stack was running {self._op}.")
+            self._fail(error)
+            return False
+        return True
 
-    async def _open_curtain(self) -> None:
-        op = self.op
-        transition = op._transition
-        if transition is Default.TRANSITION:
-            transition = op.to_scene.default_transition if op.to_scene is not None else None
-        if transition is not None and (self.new or self.leaving):
-            try:
-                require_transition(transition)
-                self.curtain = self.stack.host.curtain(op, transition)
-            except Exception as error:
-                self._proceed(error)
-            if self.curtain:
-                await self._announce("transition_start")
+    async def _insist(self, *steps: Callable[[], Awaitable[None]]) -> None:
+        """For steps that carry on from where they stopped."""
+        for step in steps:
+            if not await self._attempt(step):
+                await self._attempt(step)
+
+    # Before the commit.
+
+    async def _prepare(self) -> None:
+        op, roster = self._op, self._roster
+        await self._begin()
+        if self._plan.transition is not None and not op.hurry.is_set and not roster.suspended:
+            await self._start_transition()
+        if not roster.is_reconciled:  # Going back was put off, for the scenes that this removes.
+            await roster.reconcile(self._fail, self._kept_by_next)
+            await self._release()
+            self._make_plan()  # A scene that could not re-enter is gone.
+        if self._playback and not op.hurry.is_set:
+            await self._cover(self._playback)
+        await self._save_leaving()
+        if self._plan.add:
+            await self._bring_in()
+        self._go_on()
+        await self._commit()
+
+    async def _begin(self) -> None:
+        self._op.phase = Phase.PREPARING
+        self._make_plan()
+        self._shop.owner.began(self._op)
+
+    def _make_plan(self) -> None:
+        try:
+            self._plan: Plan = self._schedule.plan(self._op.request)
+        except SceneError as misuse:
+            self._fail(misuse)
+            raise _GoBack from None
+        self._op.plan = self._plan
+
+    def _go_on(self, went_well: bool = True) -> None:
+        if not went_well or self._op.phase is Phase.CANCELLED:
+            raise _GoBack
+
+    async def _save_leaving(self) -> None:
+        self._go_on()
+        if leaving := self._plan.remove:
+            self._go_on(await self._shop.saves.before_leaving(leaving[::-1], self._fail))
+
+    async def _bring_in(self) -> None:
+        roster, plan, fail, hurry = self._roster, self._plan, self._fail, self._op.hurry
+        is_live = self._playback is not None and self._playback.live
+        waits = self._runner.waits
+        for scene in plan.add:
+            self._schedule.check_free(self._op.request, scene, len(roster.committed))
+            roster.arriving.append(entry := entry_of(scene))
+            self._go_on(await roster.load(entry, fail, hurry))
+        if not is_live:
+            if self._runner.waits != waits:
+                await self._save_leaving()  # The leaving scenes' tasks went on meanwhile.
+            for entry in plan.remove:
+                await roster.exit(entry, fail)
+                self._go_on()
+        for count, entry in enumerate(roster.arriving, 1):
+            for covered in roster.covered(plan.keep, roster.arriving[:count]):
+                if not is_live or covered in roster.arriving:
+                    self._go_on(await roster.suspend(covered, fail))
+            self._go_on(await roster.enter(entry, fail, hurry))
+
+    async def _before_shutdown(self) -> None:
+        await self._shop.owner.before_shutdown(self._op)
+
+    # The commit, and after it.
 
     async def _commit(self) -> None:
-        """The commit, and everything after it."""
-        op, stage, fail = self.op, self.stage, self.op._fail
-        del stage.visits[self.keep :]
-        for visit in self.leaving:
-            visit.committed = False
-        if new := self.new:
-            new.committed, op._visit = True, new
-            stage.visits.append(new)
-            stage.wake(new)
-        op.committed, op.removed = True, tuple([visit.scene for visit in self.leaving])
-        self.stack.queue.committed(new)
-        if self.stack.observers and op.kind != "shutdown":
+        op, roster = self._op, self._roster
+        kind = op.request.kind
+        added = roster.commit(self._plan.keep)
+        op.phase = Phase.COMMITTED
+        if kind in ("suspend", "resume"):
+            roster.suspended = kind == "suspend"
+        for entry in added:
+            if held := entry.take_held():
+                self._schedule.let_in(held)
+        if op.on_commit:
+            op.on_commit()
+        if kind in NAVIGATIONS and self._shop.observers:
             await self._announce("commit")
-        if self.curtain and self.curtain.live:
-            for visit in reversed(stage.in_play(len(stage.visits))):
-                if visit.status is Status.SUSPENDED:
-                    fail(await stage.resume(visit))
-            await self._reveal(self.curtain)
-            await self._save(fail)  # The leaving scenes played on during the reveal.
-            await self._settle()
+
+    async def _reconcile(self) -> None:
+        op, roster = self._op, self._roster
+        if op.request.kind == "shutdown":
+            unneeded = roster.preloading[:]
+        elif op.request.kind == "tidy":
+            unneeded = [e for e in map(entry_of, op.request.scenes) if e in roster.preloading]
+        elif not op.committed:
+            unneeded = [e for e in map(entry_of, op.request.scenes) if e not in roster.preloading]
         else:
-            await self._settle()
-            if self.curtain:
-                await self._reveal(self.curtain)
+            unneeded = []
+        for entry in unneeded:
+            roster.discard(entry)
+        await roster.reconcile(self._fail, None if op.committed else self._kept_by_next)
 
-    async def _settle(self) -> None:
-        for visit in self.leaving:
-            if visit.status is not Status.EXITED:
-                await self.stage.exit(visit, self.op._fail)
-        await self.stage.arrange(self.op._fail)
+    def _kept_by_next(self) -> int:
+        plan = self._schedule.next_plan()
+        return plan.keep if plan else len(self._roster.committed)
 
-    async def _reveal(self, curtain: Curtain) -> None:
-        self.stack.queue.refresh()
-        if not self.op._hurried:
-            self.op._fail(await self._run("a transition's reveal", curtain.reveal, cut=True))
+    async def _release(self) -> None:
+        await self._roster.release(self._fail, self._schedule.is_wanted)
 
-    async def _save(self, check: Callable[[BaseException | None], None]) -> None:
-        for save in self.stack.host.saves(self.leaving):
-            check(await self._run("a save", save))
+    async def _close(self) -> None:
+        await self._shop.owner.close(self._op)
+        await let_errors_surface()
+        await self._runner.errors.conclude(self._op)
 
     async def _announce(
         self, event: Literal["commit", "transition_start", "transition_end"]
     ) -> None:
-        op = self.op
+        op = SceneOperation(self._op)
         details = StackEvent(event, op.kind, op.from_scene, op.to_scene, op.removed)
-        for observer in self.stack.observers:
-            op._fail(await self._run("an observer", lambda: observer(details)))  # noqa: B023
+        for observer in self._shop.observers:
+            activity = Activity("an observer", self._runner)
+            await self._runner.run(activity, functools.partial(observer, details), self._fail)
 
-    async def _run(
-        self, what: str, work: Callable[[], object], *, cut: bool = False
-    ) -> BaseException | None:
-        stop = self._is_hurried if cut else None
-        return await self.stage.runner.run(Activity(what, None, self.stack), work, stop)
+    # The transition.
 
-    def _is_hurried(self) -> bool:
-        return self.op._hurried
+    async def _start_transition(self) -> None:
+        self._playback = self._shop.transitions.play(self._op, self._runner)
+        if self._playback:
+            self._runner.instrument.transition_began(self._plan.transition, self._playback.scope)
+            await self._announce("transition_start")
 
-    def _proceed(self, error: BaseException | None = None) -> None:
-        if error is not None or self.op._cancelled:
-            self.op._fail(error)
-            raise _GoBack
+    async def _cover(self, playback: Playback) -> None:
+        runner, hurry = self._runner, self._op.hurry
+        errors = len(self._op.errors)
+        if await runner.run(self._activity("cover"), playback.cover, self._fail, hurry):
+            self._loading = Job(self._activity("while_loading"), playback.while_loading, runner)
+            self._loading.activity.blocking = True
+        self._go_on(len(self._op.errors) == errors)  # A hurried pop goes on without its cover.
 
+    async def _stop_loading(self) -> None:
+        if loading := self._loading:
+            loading.stop()
+            await self._runner.join(loading, self._fail)
+            self._loading = None
 
-def _begin(stack: SceneStack, op: SceneOperation) -> None:
-    op._began = True
-    stack.host.began(op)
+    async def _reveal(self) -> None:
+        assert self._playback is not None
+        op = self._op
+        op.phase = Phase.REVEALING
+        try:
+            self._schedule.refresh()
+            await self._stop_loading()
+            if not op.hurry.is_set:
+                activity = self._activity("reveal")
+                await self._runner.run(activity, self._playback.reveal, self._fail, op.hurry)
+        finally:
+            op.phase = Phase.FINISHING
+        self._schedule.refresh()
 
+    async def _reveal_live(self) -> None:
+        roster = self._roster
+        await roster.resume(roster.in_play(len(roster.committed)), self._fail)
+        await self._attempt(self._reveal)
+        if roster.leaving:  # They played on until now.
+            await self._shop.saves.before_leaving(roster.leaving, self._fail)
 
-async def perform(stack: SceneStack, op: SceneOperation) -> None:
-    match op.kind:
-        case "suspend" | "resume":
-            await _switch(stack, op)
-        case "shutdown":
-            await _shut_down(stack, op)
-        case "discard":
-            assert op._visit is not None
-            await stack.stage.discard(op._visit, op._fail)
-        case _:
-            await Change(stack, op).run()
+    async def _leave_screen(self) -> None:
+        assert self._playback is not None
+        was_cut_short = not self._op.committed or self._op.hurry.is_set
+        successor = self._schedule.next_plan() if was_cut_short else None
+        self._playback.leave_screen(successor.transition if successor else None)
+        await self._playback.scope.release(self._fail)
 
-
-async def _switch(stack: SceneStack, op: SceneOperation) -> None:
-    _begin(stack, op)
-    stack.stage.suspended = op.kind == "suspend"
-    op.committed = True
-    await stack.queue.go_back(op)
-
-
-async def _shut_down(stack: SceneStack, op: SceneOperation) -> None:
-    """Save, then exit every scene, whatever fails on the way."""
-    stage, change = stack.stage, Change(stack, op)
-    _begin(stack, op)
-    for save in stack.host.saves(None):
-        op._fail(await change._run("a save", save))
-    change._plan()
-    await change._commit()
-    await stage.release(change.leaving, op._fail)
-    for visit in stage.preloaded[:]:
-        await stage.discard(visit, op._fail)
-    for cleanup in stack.host.closing():
-        op._fail(await change._run("the app's clean-up", cleanup))
-    await stack.unclaimed.flush()
+    def _activity(self, phase: str) -> Activity:
+        return Activity(f"a transition's {phase}", self._runner)

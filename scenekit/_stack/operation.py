@@ -1,109 +1,118 @@
-"""One request to a stack. Every navigation keeps the bottom scenes, then perhaps adds one."""
+"""A request that a stack has accepted, and the handle that its caller gets."""
 
 from __future__ import annotations
 
+import asyncio
 import enum
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+import itertools
+from collections.abc import Callable, Generator
+from typing import Any
 
-from scenekit._errors import SceneError
-from scenekit._stack.outcome import Outcome
+from scenekit._base.pending import Outcome, Pending
+from scenekit._stack.activity import Activity, blocking, current
+from scenekit._stack.request import Kind, Plan, Request
+from scenekit._stack.runner import Interrupt, Runner
 from scenekit._stack.scene import Scene
-from scenekit._stack.visit import Visit
 
-if TYPE_CHECKING:
-    from scenekit._stack.stack import SceneStack
-    from scenekit._transition.base import Transition
-
-Navigation: TypeAlias = Literal["start", "push", "pop", "replace", "pop_to", "reset", "clear"]
-Kind: TypeAlias = Navigation | Literal["suspend", "resume", "shutdown", "discard"]
-Target: TypeAlias = Scene | type[Scene]
-
-REMOVALS = frozenset(("pop", "pop_to", "clear"))
-NAVIGATIONS = REMOVALS | {"start", "push", "replace", "reset"}
+_serials = itertools.count()
 
 
-class Default(enum.Enum):
-    """The value of `transition=` when a call names none."""
+class Phase(enum.Enum):
+    """docs/architecture.md has the diagram."""
 
-    TRANSITION = "the destination's default_transition"
+    HELD = enum.auto()  # Until the arriving scene that asked for it is committed.
+    QUEUED = enum.auto()
+    PREPARING = enum.auto()
+    COMMITTED = enum.auto()
+    REVEALING = enum.auto()
+    FINISHING = enum.auto()
+    CANCELLED = enum.auto()
+    REFUSED = enum.auto()
 
 
-TransitionOption: TypeAlias = "Transition | Default | None"
+UNDECIDED = (Phase.HELD, Phase.QUEUED, Phase.PREPARING)
+IN_EFFECT = (Phase.COMMITTED, Phase.REVEALING, Phase.FINISHING)
 
 
-class SceneOperation(Outcome):
+class Operation(Outcome[bool]):
+    phase = Phase.QUEUED
+    plan: Plan | None = None  # From when it begins.
+    asker: Activity | None = None  # Unless the stack was waiting for it when it asked.
+    on_commit: Callable[[], object] | None = None
+
+    def __init__(
+        self, request: Request, runner: Runner, cancel: Callable[[Operation], None]
+    ) -> None:
+        super().__init__(runner.errors.report, runner.instrument.wait)
+        self.request, self.runner, self._cancel = request, runner, cancel
+        self.serial = next(_serials)
+        self.hurry = Interrupt()  # Cuts its `load`, `enter` and transition short.
+
+    def __str__(self) -> str:
+        return str(self.request)
+
+    @property
+    def committed(self) -> bool:
+        return self.phase in IN_EFFECT
+
+    def cancel(self) -> None:
+        if not self.done and self.request.kind != "shutdown":
+            self._cancel(self)
+
+
+class SceneOperation(Pending[bool]):
     """A change that the stack has accepted. It happens whether or not it is awaited.
 
     Awaiting gives `True` if the change was committed and `False` if it was not, once the
     operation and its clean-up are over. Cancelling an awaiter cancels the operation.
     """
 
-    committed = False
-    """Whether the change has taken effect."""
-    removed: tuple[Scene, ...] = ()
-    """The scenes that it took off, top first."""
-    from_scene: Scene | None = None
-    """The top scene when the operation began."""
-    to_scene: Scene | None = None
-    """The scene that it leads to. Known once it has begun."""
-
-    _cancelled = False  # It will not commit, if it has not yet.
-    _hurried = False  # Its `load`, `enter` and transition are cut short.
-    _began = False
-    _serial = 0
-    _visit: Visit | None = None  # Of the scene that it added, or that it discards.
-
-    def __init__(
-        self,
-        stack: SceneStack,
-        kind: Kind,
-        scene: Scene | None = None,
-        target: Target | None = None,
-        transition: Any = None,
-    ) -> None:
-        self._stack = stack
-        self.kind = kind
-        self._scene = scene
-        self._target = target
-        self._transition = transition
+    _outcome: Operation
 
     def __repr__(self) -> str:
-        subject = self._target if self._scene is None else self._scene
-        name = subject.__name__ if isinstance(subject, type) else getattr(subject, "name", "")
-        return f"{self.kind}({name})"
+        return str(self._outcome)
+
+    @property
+    def kind(self) -> Kind:
+        """The call that made it: `push`, `pop`, `replace`, `start` and so on."""
+        return self._outcome.request.kind
+
+    @property
+    def committed(self) -> bool:
+        """Whether the change has taken effect."""
+        return self._outcome.committed
+
+    @property
+    def removed(self) -> tuple[Scene, ...]:
+        """The scenes that it took off, top first."""
+        plan = self._outcome.plan
+        return tuple([entry.scene for entry in plan.remove]) if plan and self.committed else ()
+
+    @property
+    def from_scene(self) -> Scene | None:
+        """The top scene when the operation began."""
+        return plan.from_scene if (plan := self._outcome.plan) else None
+
+    @property
+    def to_scene(self) -> Scene | None:
+        """The scene that it leads to. Known once it has begun."""
+        return plan.to_scene if (plan := self._outcome.plan) else None
 
     def cancel(self) -> None:
         """Before the commit, go back. After it, cut the reveal short. A shutdown goes on."""
-        if not self.done and self.kind != "shutdown":
-            self._stack.queue.cancel(self)
+        self._outcome.cancel()
 
-    _abandon = cancel
+    def __await__(self) -> Generator[Any, None, bool]:
+        operation = self._outcome
+        if operation.phase is Phase.REFUSED:
+            yield  # Or a loop that asks until it is answered would starve the shutdown.
+        elif not operation.done and (activity := blocking(operation.runner)):
+            if activity.retired and activity is operation.asker:
+                raise asyncio.CancelledError  # It began to await late, as `wait_for` does.
+            return False
+        return (yield from super().__await__())
 
-    def _keep(self, visits: Sequence[Visit], count: int) -> int:
-        """How many of the bottom `count` scenes stay. Raises `SceneError` on misuse."""
-        kind = self.kind
-        if kind == "start" and count:
-            raise SceneError(
-                f"{self} needs an empty stack, but {visits[count - 1].name} is on it. "
-                "Use replace() or reset()."
-            )
-        if kind == "pop" and not count:
-            raise SceneError("pop() found the stack empty. Check `count` first, or use quit().")
-        if self._target is not None:
-            return self._find(self._target, visits, count) + (kind == "pop_to")
-        if kind in ("pop", "replace"):
-            return max(count - 1, 0)
-        return 0 if kind in ("reset", "clear", "shutdown") else count
-
-    def _find(self, target: Target, visits: Sequence[Visit], count: int) -> int:
-        for index in reversed(range(count)):
-            scene = visits[index].scene
-            if scene is target or (isinstance(target, type) and isinstance(scene, target)):
-                return index
-        wanted = target.__name__ if isinstance(target, type) else target.name
-        names = ", ".join(visit.name for visit in visits[max(count - 8, 0) : count]) or "nothing"
-        raise SceneError(
-            f"{self.kind}() cannot find {wanted} on the stack, which ends with: {names}. "
-            "Name a scene, or the class of a scene, that is on it."
-        )
+    def _awaiter_cancelled(self) -> None:
+        activity = current.get()
+        if activity is None or not activity.retired:
+            self.cancel()

@@ -1,148 +1,139 @@
-"""Runs a game's code on behalf of the stack, one piece at a time."""
+"""Runs a game's code on behalf of one stack, and decides what counts as its failure."""
 
 from __future__ import annotations
 
 import asyncio
-import types
-from collections.abc import Callable, Generator
-from time import perf_counter
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeAlias, TypeVar
 
-from scenekit._activity import Activity, current
-from scenekit._errors import NOT_ERRORS, SceneError, log
+from scenekit._base.errors import EXITS, SceneError, add_note
+from scenekit._stack.activity import Activity, current
+from scenekit._stack.job import Job, Patience
+from scenekit._stack.ports import Errors, Instrument
 
-# Fifteen missed frames. A game's first label or shader can take a third of that.
-SLOW_SECONDS = 0.25
+T = TypeVar("T")
+Fail: TypeAlias = Callable[[BaseException], object]
+
+
+class Interrupt:
+    """Stops the job that is being waited for under it, now or later."""
+
+    is_set = False
+    job: Job[Any] | None = None
+
+    def set(self) -> None:
+        self.is_set = True
+        if self.job:
+            self.job.stop()
 
 
 class Runner:
-    """Awaits one activity inside its caller's task, and can cancel it without ending that task.
+    def __init__(
+        self,
+        errors: Errors,
+        instrument: Instrument,
+        timeout: float,
+        before_step: Callable[[], None],
+    ) -> None:
+        self.errors, self.instrument, self.timeout = errors, instrument, timeout
+        self.before_step = before_step
+        self.waits = 0  # How often the stack has had to wait for the game.
+        self.waiting_for: list[Job[Any]] = []
+        self._hurried: list[asyncio.Task[None]] = []
 
-    Cancellation is asyncio's own and is delivered once, so a `finally` block may still wait.
-    """
-
-    def __init__(self) -> None:
-        self.activity: Activity | None = None
-        self.awaited: object = None  # What the activity returned, for saying where it waits.
-        self.before_step: Callable[[], None] | None = None
-        self.on_wait: Callable[[Activity], None] | None = None
-        self.waits = 0  # How often any activity has had to wait.
-        self._task: asyncio.Task[Any] | None = None  # Set while the activity is waiting.
-        self._stop: Callable[[], bool] | None = None
-        self._cancels = 0
-        self._timeout: float | None = None
-        self._timer: asyncio.TimerHandle | None = None
-        self._timeouts = 0
-
-    def poll(self) -> None:
-        """Cancel the activity if its `stop` condition now holds."""
-        if self._task and not self._cancels and self._stop and self._stop():
-            self._cancel(self._task)
-
-    def limit(self, seconds: float) -> None:
-        """From now on, cancel any activity that waits for longer than this."""
-        self._timeout = seconds
-        token = current.set(self.activity)  # A `Pilot` gives virtual time to the game's timers.
-        self._arm()
-        current.reset(token)
-
-    async def run(
-        self, activity: Activity, work: Callable[[], Any], stop: Callable[[], bool] | None = None
-    ) -> BaseException | None:
-        """Call `work`, await its result if it can be, and return its error, if any."""
-        self.activity, self._stop = activity, stop
+    def call(self, activity: Activity, fail: Fail, fn: Callable[..., T], *args: object) -> T | None:
+        """Call plain code as `activity`. An error goes to `fail`, and the result is then `None`."""
         token = current.set(activity)
-        error: BaseException | None = None
         try:
-            result = work()
-            if hasattr(result, "__await__"):
-                self.awaited = result
-                await self._drive(activity, result.__await__())
-        except asyncio.CancelledError as cancelled:
-            task = asyncio.current_task()
-            if task is not None and task.cancelling() > self._cancels:
-                raise  # Not ours: the event loop is closing.
-            if not self._cancels:
-                error = SceneError(f"{activity} awaited a task or future that was cancelled.")
-                error.__cause__ = cancelled
-        except NOT_ERRORS:
-            raise
+            return fn(*args)
         except BaseException as raised:
             error = raised
-            error.add_note(f"Raised in {activity}.")
         finally:
-            activity.blocks = self.activity = self.awaited = self._stop = None
             current.reset(token)
-            if self._cancels or self._timer:
-                error = self._reset(activity, error)
-        return error
+        self.errors.report(error) if isinstance(error, EXITS) else fail(_blame(activity, error))
+        return None
 
-    @types.coroutine
-    def _drive(
-        self, activity: Activity, steps: Generator[Any, None, Any]
-    ) -> Generator[Any, None, None]:
-        """`yield from steps`, but with control at each point where it waits."""
-        thrown: BaseException | None = None
-        while True:
-            if self.before_step:
-                self.before_step()
-            began = perf_counter()
-            try:
-                future = steps.send(None) if thrown is None else steps.throw(thrown)
-            except StopIteration:
-                return
-            finally:
-                if (spent := perf_counter() - began) > SLOW_SECONDS:
-                    log.warning(
-                        "%s blocked every frame and task for %.1f s. "
-                        "Move slow work to a thread with asyncio.to_thread().",
-                        *(activity, spent),
-                    )
-            self.waits += 1
-            if self.on_wait:
-                self.on_wait(activity)
-            self._task = asyncio.current_task()
-            self._arm()
-            self.poll()
-            try:
-                yield future
-                thrown = None
-            except BaseException as error:
-                if self._timeouts > 1:
-                    raise  # It ignored the first cancellation, so it is left where it is.
-                thrown = error
-            finally:
-                self._task = None
+    async def run(
+        self,
+        activity: Activity,
+        work: Callable[[], object],
+        fail: Fail,
+        interrupt: Interrupt | None = None,
+    ) -> bool:
+        """Call `work`, and await its result in a job if it can be. Say whether all went well."""
+        self.before_step()
+        activity.blocking = True
+        returned = self.call(activity, fail, lambda: (work(),))
+        if returned is None or not hasattr(result := returned[0], "__await__"):
+            activity.blocking = False
+            return returned is not None
+        job = Job(activity, lambda: result, self, eager=True, stoppable=interrupt is not None)
+        return await self.join(job, fail, interrupt)
 
-    def _cancel(self, task: asyncio.Task[Any]) -> None:
-        self._cancels += 1
-        task.cancel()
-
-    def _arm(self) -> None:
-        if self._task and self._timeout is not None and self._timer is None:
-            self._timer = self._task.get_loop().call_later(self._timeout, self._expire, self._task)
-
-    def _expire(self, task: asyncio.Task[Any]) -> None:
-        self._timer = None
-        self._timeouts += 1
-        self._cancel(task)
-        self._arm()
-
-    def _reset(self, activity: Activity, error: BaseException | None) -> BaseException | None:
-        task = asyncio.current_task()
-        assert task is not None
-        for _ in range(self._cancels):
-            task.uncancel()
-        if self._timer:
-            self._timer.cancel()
-        if self._timeouts:
-            cause, error = (
-                error,
-                TimeoutError(
-                    f"{activity} was still running {self._timeout} s into the shutdown, and was "
-                    "cancelled. Make it finish sooner, or raise shutdown_timeout."
-                ),
+    async def join(self, job: Job[Any], fail: Fail, interrupt: Interrupt | None = None) -> bool:
+        """Wait for `job`, and say whether all went well."""
+        if not job.over.done:
+            await self.wait(job, fail, interrupt)
+        if job.error is None:
+            return (
+                not job.stopped and not job.cancelled() and job.patience is not Patience.ABANDONED
             )
-            error.__cause__ = cause
-        self._timer, self._cancels, self._timeouts = None, 0, 0
-        return error
+        if not isinstance(job.error, EXITS) and not self._is_late(job):
+            fail(_blame(job.activity, job.error))
+        return False
+
+    async def wait(self, job: Job[Any], fail: Fail, interrupt: Interrupt | None = None) -> None:
+        """Wait for `job`. Only its being too late for a shutdown goes to `fail`."""
+        self.waits += 1
+        self.waiting_for.append(job)
+        if self.in_a_hurry:
+            job.limit()
+        if interrupt:
+            interrupt.job = job
+            if interrupt.is_set:
+                job.stop()
+        try:
+            await job.over
+        finally:
+            self.waiting_for.remove(job)
+        if self._is_late(job):
+            late = TimeoutError(
+                f"{job.activity} was still running {self.timeout} s into the shutdown, and was "
+                "cancelled. Make it finish sooner, or raise shutdown_timeout."
+            )
+            late.__cause__ = job.error
+            fail(late)
+
+    @property
+    def in_a_hurry(self) -> bool:
+        return bool(self._hurried) and not all(worker.done() for worker in self._hurried)
+
+    def hurry(self, worker: asyncio.Task[None]) -> None:
+        """Until `worker` ends, nothing that is waited for may take longer than the timeout."""
+        self._hurried.append(worker)
+        for job in self.waiting_for:
+            job.limit()
+
+    def job_waits(self, job: Job[Any]) -> None:
+        if job.activity.blocking:
+            self.instrument.waiting(job.activity)
+
+    def job_ended(self, job: Job[Any]) -> None:
+        error, owner = job.error, job.activity.owner
+        is_task = owner is not None and owner.forget(job)
+        if isinstance(error, EXITS):
+            self.errors.report(error)
+        elif is_task and error is not None and not isinstance(error, asyncio.CancelledError):
+            self.errors.report(_blame(job.activity, error))
+
+    def _is_late(self, job: Job[Any]) -> bool:
+        return self.in_a_hurry and job.patience in (Patience.OVERDUE, Patience.ABANDONED)
+
+
+def _blame(activity: Activity, error: BaseException) -> BaseException:
+    if isinstance(error, asyncio.CancelledError):  # It would cancel whoever it was raised to.
+        failure = SceneError(f"{activity} awaited a task or future that was cancelled.")
+        failure.__cause__ = error
+        return failure
+    add_note(error, f"Raised in {activity}.")
+    return error

@@ -4,17 +4,22 @@ from __future__ import annotations
 
 import asyncio
 import inspect
+import weakref
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Any, TypeVar, TypeVarTuple
 
-from scenekit._registration import AppRegistration
-from scenekit._stack.visit import Cleanup, Visit
+from scenekit._base.registration import AppRegistration
+from scenekit._stack.entry import State, entry_of
+from scenekit._stack.scope import Cleanup, Release
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
 
 ASYNC_HOOKS = ("load", "enter", "exit", "suspend", "resume")
 HOOKS = frozenset((*ASYNC_HOOKS, "update", "draw", "resize", "handle_input"))
+ACTION_MARK = "_scenekit_actions"  # What `@action` sets on a method.
+
+_checked: weakref.WeakSet[type] = weakref.WeakSet()
 
 
 class _ClassName:
@@ -69,28 +74,25 @@ class Scene:
                 f"{self.name}.start_task() needs an async function, not {fn!r}. "
                 "Write start_task(work, argument), without calling work."
             )
-        return visit_of(self).start_task(lambda: fn(*args), getattr(fn, "__name__", "task"))
+        return entry_of(self).start_task(lambda: fn(*args), getattr(fn, "__name__", "task"))
 
     def defer(self, cleanup: Callable[[], object]) -> AppRegistration:
-        """Call `cleanup`, plain or async, when this scene has left. The last one runs first."""
+        """Call `cleanup`, plain or async, straight after `exit`. The last one runs first.
+
+        One that the constructor defers waits until the scene has left for good.
+        """
         if not callable(cleanup):
             raise TypeError(
                 f"{self.name}.defer() needs a function, not {cleanup!r}. "
                 "Pass it without calling it."
             )
-        return visit_of(self).tie(Cleanup(cleanup))
+        entry = entry_of(self)
+        phase = Release.REGISTRATIONS if entry.state is State.NEW else Release.CLEANUPS
+        return entry.hold(Cleanup(cleanup, phase))
 
-    def _prepare(self, visit: Visit) -> None:
-        """`load` is about to run, on arrival or on going back."""
 
-
-def visit_of(scene: Scene) -> Visit:
-    """The scene's present visit, or else the record that its next visit will use."""
-    state = scene.__dict__
-    visit: Visit | None = state.get("_visit")
-    if visit is None or visit.scene is not scene:  # A copy of a scene is another scene.
-        visit = state["_visit"] = Visit(scene)
-    return visit
+def is_hud(scene: Scene) -> bool:
+    return not (scene.pauses_below or scene.takes_input)
 
 
 def check_scene(scene: object) -> Scene:
@@ -101,19 +103,19 @@ def check_scene(scene: object) -> Scene:
             raise TypeError(f"{name} is a class, and a scene is needed. Write {name}().")
         raise TypeError(f"{scene!r} is not a scene. Pass an instance of an AppScene subclass.")
     cls = type(scene)
-    if "_checked" not in cls.__dict__ or not HOOKS.isdisjoint(scene.__dict__):
+    if cls not in _checked or not HOOKS.isdisjoint(scene.__dict__):
         for hook in sorted(HOOKS):
             if hasattr(scene, hook):
                 check_hook(scene, hook)
         if HOOKS.isdisjoint(scene.__dict__):
-            cls._checked = True  # type: ignore[attr-defined]
+            _checked.add(cls)
     return scene
 
 
 def check_hook(scene: Scene, hook: str) -> None:
     fn = getattr(scene, hook)
     where = f"{type(scene).__name__}.{hook}"
-    if not callable(fn) or hasattr(fn, "_actions"):
+    if not callable(fn) or hasattr(fn, ACTION_MARK):
         use = "an @action" if callable(fn) else f"an attribute ({fn!r})"
         raise TypeError(f"{where} is {use}, but {hook} is the name of a hook. Rename it.")
     waits = inspect.iscoroutinefunction(fn) or inspect.iscoroutinefunction(inspect.unwrap(fn))

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from numbers import Real
 from typing import Any, TypeAlias
 
-from scenekit._errors import nearest
+from scenekit._base.errors import nearest
 
 Blend: TypeAlias = Callable[[float], Any]
 

@@ -8,10 +8,9 @@ import itertools
 from collections.abc import AsyncIterator, Callable, Generator
 from typing import Any
 
-from scenekit._activity import refuse_endless_wait
-from scenekit._eager import Eager
-from scenekit._errors import check_seconds
-from scenekit._registration import check_plain
+from scenekit._base.errors import check_seconds
+from scenekit._base.pending import Outcome, Pending
+from scenekit._base.registration import check_plain
 from scenekit._time.blend import Blend, blend
 from scenekit.easing import Easing, resolve
 
@@ -21,7 +20,7 @@ MAX_CATCH_UP = 1000  # Calls of one interval in one tick. The rest are skipped, 
 _START_A_TASK = "Use scene.start_task() with `await clock.sleep()` instead."
 
 
-class Timer(Eager[bool]):
+class Timer(Pending[bool]):
     """A delay, interval or tween. Awaiting it gives `True`, or `False` if it was cancelled.
 
     Cancelling an awaiter cancels it.
@@ -30,12 +29,11 @@ class Timer(Eager[bool]):
     active = True
     """Whether it is still to fire."""
 
-    _finished = False
-    _waiters: tuple[asyncio.Future[None], ...] = ()
-
     def __init__(self, clock: GameClock) -> None:
+        super().__init__(Outcome())
         self._clock = clock
-        self.active = not clock._closed
+        if clock._closed:
+            Timer._end(self, finished=False)
 
     def cancel(self) -> None:
         """Stop it. Safe at any time."""
@@ -45,33 +43,26 @@ class Timer(Eager[bool]):
     _awaiter_cancelled = cancel
 
     def _end(self, *, finished: bool) -> None:
-        self.active, self._finished = False, finished
-        for waiter in self._waiters:
-            if not waiter.done():
-                waiter.set_result(None)
+        self.active = False
+        self._outcome.finish(finished)
 
     def __await__(self) -> Generator[Any, None, bool]:
         clock = self._clock
         try:
             if self.active:
-                if clock._held_by is not None:
-                    refuse_endless_wait(
-                        clock._held_by,
-                        "A wait on a scene's paused clock",
-                        "Wait in a start_task() task, or on app.clock.",
-                    )
-                waiter = asyncio.get_running_loop().create_future()
-                self._waiters += (waiter,)
-                yield from waiter.__await__()
-                if self._finished and clock._held_by is not None:
+                if clock._hold:
+                    clock._hold()
+                if (yield from super().__await__()) and clock._hold:
                     # The scene stopped in the same frame that this ran out.
                     yield from _Call(clock, 0).__await__()
+            elif clock._closed:
+                yield  # Or a loop that swallows the cancellation would starve every other task.
         except BaseException:
             self.cancel()
             raise
         if clock._closed:
             raise asyncio.CancelledError("The clock's scene has left.")
-        return self._finished
+        return self._outcome.result
 
 
 class _Call(Timer):
@@ -155,7 +146,7 @@ class GameClock:
         """Seconds of game time so far."""
         self.scale = scale
         self._paused = False
-        self._held_by: object = None  # The stack that has paused it.
+        self._hold: Callable[[], None] | None = None
         self._closed = False
         self._timers: list[tuple[float, int, _Call]] = []
         # Timers join the heap at the next tick, so one that sets another for 0 s cannot loop.
@@ -177,12 +168,12 @@ class GameClock:
     @property
     def paused(self) -> bool:
         """Whether it is stopped, by `pause` or because its scene is not running."""
-        return self._paused or self._held_by is not None
+        return self._paused or self._hold is not None
 
     @property
     def pending(self) -> int:
         """The number of timers and tweens that are still to finish."""
-        return len(self._active())
+        return len(active_timers(self))
 
     def pause(self) -> None:
         """Stop time until `resume`."""
@@ -222,7 +213,7 @@ class GameClock:
     def tick(self, dt: float) -> None:
         """Advance by `dt` real seconds, and run what falls due, for as long as it is not paused."""
         check_seconds("tick(dt)", dt)
-        if self._paused or self._held_by is not None:
+        if self._paused or self._hold is not None:
             return
         now = self.time = self.time + dt * self._scale
         for tween in list(self._tweens):
@@ -256,15 +247,29 @@ class GameClock:
                 heapq.heapify(heap)
             self._cancelled = 0
 
-    def _active(self) -> list[Timer]:
-        calls = (entry[2] for entry in self._timers + self._fresh)
-        return [timer for timer in (*calls, *self._tweens) if timer.active]
 
-    def _close(self) -> None:
-        """Drop every timer. Whoever still waits on one is cancelled."""
-        self._closed = True
-        for timer in self._active():
-            timer.cancel()
+# What a clock's owner can do to it, and a game cannot.
+
+
+def hold(clock: GameClock, check_wait: Callable[[], None] | None) -> None:
+    """Pause it apart from `pause`, or let it go with `None`. `check_wait` may refuse a wait."""
+    clock._hold = check_wait
+
+
+def active_timers(clock: GameClock) -> list[Timer]:
+    calls = (entry[2] for entry in clock._timers + clock._fresh)
+    return [timer for timer in (*calls, *clock._tweens) if timer.active]
+
+
+def close(clock: GameClock) -> None:
+    """Drop every timer. Whoever still waits on one is cancelled."""
+    clock._closed = True
+    for timer in active_timers(clock):
+        timer.cancel()
+
+
+def is_closed(clock: GameClock) -> bool:
+    return clock._closed
 
 
 class _Frames(AsyncIterator[float]):

@@ -5,12 +5,14 @@ from __future__ import annotations
 import math
 from pathlib import Path
 
-from scenekit import transitions
+import scenekit.transitions as transitions
 from scenekit._app.actions import action
+from scenekit._app.coordinator import core_of
 from scenekit._app.scene import AppScene
-from scenekit._transition.base import Transition
 from scenekit.testing import Pilot
 from scenekit.testing._effects import film_of
+from scenekit.transitions._base import Transition
+from scenekit.transitions._effect import Effect
 
 Effects = dict[str, Transition]
 
@@ -43,7 +45,7 @@ def catalogue() -> Effects:
     return {
         name: special.get(name) or cls()
         for name, cls in classes.items()
-        if isinstance(cls, type) and issubclass(cls, Transition)
+        if isinstance(cls, type) and issubclass(cls, Effect)
     }
 
 
@@ -54,17 +56,16 @@ class Card(AppScene):
         self._effects, self._index, self._night = effects, index % len(effects), night
 
     async def enter(self) -> None:
-        from pyglet.shapes import Circle
-        from pyglet.text import Label
-
+        renderer = core_of(self.app).backend.renderer
         self.clear_color, sun, hills = _NIGHT if self._night else _DAY
-        self._shapes = [
-            Circle(140 if self._night else 500, 270, 44, color=sun, batch=self.batch),
-            *(Circle(x, -70, 170, color=hills, batch=self.batch) for x in (60, 330, 600)),
-        ]
+        discs = [(140 if self._night else 500, 270, 44, sun)]
+        discs += [(x, -70, 170, hills) for x in (60, 330, 600)]
+        self._shapes = [renderer.add_disc(lambda: self.batch, *disc) for disc in discs]
         name = list(self._effects)[self._index]
         self._labels = [
-            Label(text, 320, y, font_size=size, anchor_x="center", batch=self.screen)
+            renderer.add_label(
+                lambda: self.screen, 0, text=text, x=320, y=y, font_size=size, anchor_x="center"
+            )
             for text, y, size in ((name, 170, 34), ("Left, Right: choose    Enter: play", 24, 13))
         ]
 

@@ -4,15 +4,10 @@ from __future__ import annotations
 
 import collections
 from contextlib import ExitStack
-from time import perf_counter
-from typing import TYPE_CHECKING
 
-from scenekit._app.frames import USUAL_FRAME
+from scenekit._app.coordinator import SceneCoordinator, core_of
 from scenekit._input.context import InputContext
 from scenekit._tools.snapshot import Snapshot, snapshot
-
-if TYPE_CHECKING:
-    from scenekit._app.coordinator import SceneCoordinator
 
 BARS = 120
 MAX_ROWS = 6  # Of scenes, and of assets.
@@ -28,12 +23,12 @@ class Inspector:
         """Real seconds between the latest frames, while it is visible."""
         self.text = ""
         """What the panel says."""
-        self._app = app
+        self._app, self._core = app, core_of(app)
         self._shown: ExitStack | None = None
         context = InputContext({"inspector": key})
         context.on("inspector", self.toggle)
         self._key = app.input.push(context)
-        app._host.cleanups.append(self.close)
+        self._core.defer(self.close)
         if visible:
             self.toggle()
 
@@ -44,10 +39,9 @@ class Inspector:
             self._shown = None
             return
         self._shown = ExitStack()
-        self._frames, self._last = 0, perf_counter()
-        self._shown.enter_context(self._app._frames.observers.add(self._update))
-        if self._app.window is not None:
-            self._build(self._shown)
+        self._frames, self._last = 0, self._core.backend.timing.now()
+        self._shown.enter_context(self._core.frames.observers.add(self._update))
+        self._build(self._shown)
 
     def close(self) -> None:
         """Remove the panel and its key."""
@@ -56,30 +50,28 @@ class Inspector:
             self.toggle()
 
     def _build(self, undo: ExitStack) -> None:
-        from pyglet.graphics import Group
-        from pyglet.shapes import Rectangle
-        from pyglet.text import Label
+        renderer = self._core.backend.renderer
 
-        batch, back, front = self._app.layers.overlay, Group(10_000), Group(10_001)
-        self._panel = Rectangle(0, 0, 0, 0, (10, 12, 20, 215), batch=batch, group=back)
-        self._bars = [
-            Rectangle(6 + 2 * n, 0, 2, 0, _GOOD, batch=batch, group=front) for n in range(BARS)
-        ]
-        self._label = Label(
-            x=6, anchor_y="top", multiline=True, width=380, font_size=9, batch=batch, group=front
+        def batch() -> object:
+            return self._app.layers.overlay
+
+        self._panel = renderer.add_box(batch, 10_000, (10, 12, 20, 215))
+        self._bars = [renderer.add_box(batch, 10_001, _GOOD) for _ in range(BARS)]
+        for n, bar in enumerate(self._bars):
+            bar.x, bar.width = 6 + 2 * n, 2
+        self._label = renderer.add_label(
+            batch, 10_001, x=6, anchor_y="top", multiline=True, width=380, font_size=9
         )
-        for drawn in (self._panel, *self._bars):
+        for drawn in (self._panel, *self._bars, self._label):
             undo.callback(drawn.delete)
-        undo.callback(self._label.delete)
 
     def _update(self) -> None:
-        now = perf_counter()
+        now = self._core.backend.timing.now()
         spent, self._last = now - self._last, now
-        self.frame_times.append(USUAL_FRAME if self._app._frames.repeatable else spent)
+        self.frame_times.append(spent)
         if self._frames % REFRESH_FRAMES == 0:
             self.text = _describe(snapshot(self._app), max(self.frame_times))
-        if self._app.window is not None:
-            self._paint(self.frame_times[-1])
+        self._paint(self.frame_times[-1])
         self._frames += 1
 
     def _paint(self, spent: float) -> None:

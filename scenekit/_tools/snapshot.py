@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING
 
 import attrs
 
-from scenekit._stack.visit import Visit
+from scenekit._app.coordinator import SceneCoordinator, core_of
+from scenekit._input.context import InputContext, listener_of
+from scenekit._stack.entry import Entry, State
+from scenekit._stack.scope import Readiness
 
 if TYPE_CHECKING:
-    from scenekit._app.coordinator import SceneCoordinator
     from scenekit._assets.cache import AssetInfo
-    from scenekit._input.context import InputContext
 
 
 @attrs.frozen
@@ -43,27 +44,32 @@ class Snapshot:
 
 def snapshot(app: SceneCoordinator) -> Snapshot:
     """The facts that the `Inspector` shows."""
-    stack = app.scenes
-    activity = stack.stage.runner.activity
-    app._give_scene_input()
+    core = core_of(app)
+    operations, job = core.machine.progress()
+    core.make_inputs()
     return Snapshot(
         str(app.state),
-        tuple(map(_describe_scene, stack.stage.visits)),
-        tuple(map(repr, stack.queue.pending)),
-        str(activity) if activity else None,
+        tuple(map(_describe_scene, core.machine.entries)),
+        operations,
+        str(job.activity) if job else None,
         app.clock.pending,
         tuple(map(_describe_context, app.input.contexts)),
         tuple(app.assets.report()) if "assets" in vars(app) else (),
     )
 
 
-def _describe_scene(visit: Visit) -> SceneInfo:
-    clock = visit.kit and visit.kit.clock
-    tasks = tuple(activity.what for activity in visit.tasks.values())
-    timers = clock.pending if clock else 0
-    return SceneInfo(visit.name, visit.status.value, visit.running, visit.has_input, tasks, timers)
+def _describe_scene(entry: Entry) -> SceneInfo:
+    clock = entry.parts and entry.parts.clock
+    return SceneInfo(
+        entry.name,
+        "exited" if entry.state is State.EXITING else entry.state.value,
+        running=entry.readiness is not Readiness.STOPPED,
+        has_input=entry.readiness is Readiness.HAS_INPUT,
+        tasks=tuple(job.activity.what for job in entry.tasks),
+        timers=clock.pending if clock else 0,
+    )
 
 
 def _describe_context(context: InputContext) -> str:
-    owner = context._owner.name if context._owner else "app"
+    owner: str = getattr(listener_of(context).owner, "name", "app")
     return owner + " (modal)" * context.modal + " (no focus)" * (not context.is_focused)

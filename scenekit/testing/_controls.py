@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 
 import attrs
-from pyglet.math import Vec2
 
+from scenekit._backend.pyglet.objects import vector
 from scenekit._input import names
 from scenekit._input.bindings import parse_chord
 
@@ -78,10 +78,10 @@ class Controls:
         pad.values[name] = value
         if control in names.PAD_AXES:
             x, y = (pad.values.get(name[:-1] + axis, 0.0) for axis in "xy")
-            self._send("on_stick_motion", pad, name[:-1] + "stick", Vec2(x, y))
+            self._send("on_stick_motion", pad, name[:-1] + "stick", vector(x, y))
         elif name in _DPAD:
             left, right, down, up = (pad.values.get(way, 0.0) for way in _DPAD)
-            self._send("on_dpad_motion", pad, Vec2(right - left, up - down))
+            self._send("on_dpad_motion", pad, vector(right - left, up - down))
         elif name.endswith("trigger"):
             self._send("on_trigger_motion", pad, name, value)
         else:

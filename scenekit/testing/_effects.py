@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import contextlib
 import inspect
 import random
@@ -9,13 +10,13 @@ from collections.abc import AsyncIterator, Callable, Iterator
 from typing import TYPE_CHECKING
 
 from scenekit._app.scene import AppScene
-from scenekit._errors import NOT_ERRORS
-from scenekit._stack.host import require_transition
+from scenekit._backend.pyglet.census import Census
+from scenekit._base.errors import EXITS
 from scenekit._stack.operation import SceneOperation
-from scenekit._transition.base import Transition
-from scenekit.testing._census import Census
+from scenekit._stack.request import check_transition_type
 from scenekit.testing._images import differing
-from scenekit.testing._pilot import Pilot
+from scenekit.testing._pilot import Pilot, recorder_of, stepper_of
+from scenekit.transitions._base import Transition
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -48,7 +49,7 @@ class _Flat(AppScene):
 
 async def check_transition(effect: Transition) -> None:
     """Play `effect` offscreen as games might. Raises `AssertionError`, naming a broken rule."""
-    require_transition(effect)
+    check_transition_type(effect)
     changed = watch(effect)
     with contextlib.ExitStack() as undo:
         undo.callback(random.setstate, random.getstate())
@@ -74,7 +75,7 @@ async def check_transition(effect: Transition) -> None:
 def _rule(effect: Transition, rule: str) -> Iterator[None]:
     try:
         yield
-    except NOT_ERRORS:
+    except (asyncio.CancelledError, *EXITS):
         raise
     except BaseException as error:
         raise AssertionError(f"{type(effect).__name__} must {rule}, but: {error!r}") from error
@@ -83,7 +84,7 @@ def _rule(effect: Transition, rule: str) -> Iterator[None]:
 @contextlib.asynccontextmanager
 async def _pilot() -> AsyncIterator[Pilot]:
     async with Pilot(SIZE, gl=True, timeout=30) as pilot:
-        pilot._stepper.patience = 0
+        stepper_of(pilot).patience = 0
         await pilot.app.boot(_Flat(OLD))
         await pilot.step()
         yield pilot
@@ -139,7 +140,7 @@ async def _check_interruptions(effect: Transition, frames: int) -> None:
                     await pilot.step()
                     assert newer.done, "it went on after it was cancelled"
                 await _expect(pilot, NEWER)
-                pilot._raise_errors()
+                recorder_of(pilot).raise_errors()
             if frame == 0:  # The runs before this one have filled every cache.
                 counts = census.count()
         with _rule(effect, "free its GL objects"):

@@ -12,15 +12,15 @@ from contextlib import ExitStack
 from time import perf_counter
 from typing import Any
 
-from scenekit._activity import Activity, current
-from scenekit._app.coordinator import SceneCoordinator
+from scenekit._app.coordinator import core_of
 from scenekit._app.scene import AppScene
-from scenekit._assets.cache import Entry
-from scenekit._assets.files import explain
-from scenekit._errors import NOT_ERRORS, nearest
+from scenekit._base.errors import EXITS, add_note, nearest
+from scenekit._stack.activity import Activity, Role, current
+from scenekit._stack.entry import Entry
+from scenekit._stack.scope import Cleanup, Readiness, Release, Scope
 from scenekit.testing._effects import watch
-from scenekit.testing._pilot import TEST, Pilot
-from scenekit.testing._virtual import patch
+from scenekit.testing._pilot import Pilot, recorder_of, stepper_of
+from scenekit.testing._recorder import Recorder
 
 Scenario = Callable[[Pilot], Awaitable[object]]
 
@@ -38,18 +38,18 @@ class Intruder(AppScene):
 
 
 def _go_back(pilot: Pilot) -> None:
-    stack = pilot.app.scenes
-    if stack.count > 1 and not any(op._scene is None for op in stack.queue.pending):
-        stack.pop()
-    elif stack.queue.running:
-        stack.queue.running.cancel()
+    in_flight = recorder_of(pilot).in_flight()
+    if pilot.app.scenes.count > 1 and all(op.request.scenes for op in in_flight):
+        pilot.app.pop()
+    elif in_flight and in_flight[0].plan:
+        in_flight[0].cancel()
 
 
 _INTERRUPTIONS: dict[str, Callable[[Pilot], object]] = {
     "replace": lambda pilot: pilot.app.replace(Intruder()),
     "back": _go_back,
     "quit": lambda pilot: pilot.app.quit(),
-    "unfocus": lambda pilot: pilot._send("on_deactivate"),
+    "unfocus": lambda pilot: core_of(pilot.app).link.send("on_deactivate"),
     "push": lambda pilot: pilot.app.push(Intruder()),
     "fail": lambda pilot: None,  # `_Replay` fails the load itself.
 }
@@ -97,18 +97,23 @@ async def explore(
     return len(cases)
 
 
-class _Replay:
+class _Replay(Recorder):
+    """One run, and its instrument."""
+
     def __init__(self, scenario: Scenario, options: dict[str, Any], case: str | None) -> None:
+        super().__init__()
         self._scenario, self._case = scenario, case
         self._point, _, self._how = (case or "").partition(": ")
-        self._pilot = Pilot(**options)
+        self._pilot = Pilot(**options, instrument=self)
         self._points: list[str] = []
         self._counts: collections.Counter[str] = collections.Counter()
-        self._test = Activity(TEST)
+        self._test = Activity("the test", None)
         self._place = ""
         self._was_booting = False
         self._injected = OSError("explore() made this load fail")
-        self._entered: dict[int, Any] = {}
+        self._entered: dict[Entry, None] = {}
+        self._covers = 0
+        self.after_frame.add(lambda: self._reach("frame", ""))
         self._problems: list[str] = []
 
     async def run(self) -> list[str]:
@@ -118,28 +123,17 @@ class _Replay:
             random.seed(0)
             try:
                 async with pilot:
-                    self._watch(pilot.app, undo)
                     await self._play()
-                self._problems += (
-                    f"{scene.name} never exited." for scene in self._entered.values()
-                )
+                self._problems += (f"{entry.name} never exited." for entry in self._entered)
                 assert not self._problems, " ".join(self._problems)
-            except NOT_ERRORS:
+            except (asyncio.CancelledError, *EXITS):
                 raise
             except BaseException as error:
                 if self._case is None:
-                    error.add_note("The scenario fails even with no interruption.")
+                    add_note(error, "The scenario fails even with no interruption.")
                     raise
                 raise self._failure(error, self._case) from error
         return self._points
-
-    def _watch(self, app: SceneCoordinator, undo: ExitStack) -> None:
-        self._pilot._after_frame.add(lambda: self._reach("frame", ""))
-        app.scenes.stage.runner.on_wait = self._hook_waits
-        app.scenes.stage.hook_observers.add(self._hook_began)
-        patch(undo, app._host, "log", self._log)
-        patch(undo, Entry, "finish", self._asset_arrives)
-        patch(undo, app._host, "curtain", self._transition_begins)
 
     async def _play(self) -> None:
         pilot, app = self._pilot, self._pilot.app
@@ -158,20 +152,20 @@ class _Replay:
             return
         assert self._test.retired, "The scenario took another course this time. Make it repeatable."
         if self._how == "unfocus":
-            pilot._stepper.patience = 0  # Not before now: the scenario may need real time.
+            stepper_of(pilot).patience = 0  # Not before now: the scenario may need real time.
         for _ in range(2):
             if self._how != "unfocus":
-                await pilot.until(lambda: not app.scenes.queue.pending)
-            elif not await pilot._stepper.until(lambda: not app.scenes.queue.pending, 5):
+                await pilot.until(lambda: not self.in_flight())
+            elif not await stepper_of(pilot).until(lambda: not self.in_flight(), 5):
                 return  # It cancels nothing, so a hook may be waiting for the stopped scenario.
             await pilot.step()  # The leak check needs two frames without the scene.
         self._forgive_injected()
-        if app.scenes.queue.pending:
+        if self.in_flight():
             return  # The game has moved on by itself.
         if app.state not in ("shutdown", "suspended") and app.scenes.count:
-            awake = app.scenes.stage.awake
-            assert any(visit.has_input for visit in awake), "No scene has input."
-        assert app._display.run is None, "A transition still covers the screen."
+            has_input = any(entry.readiness is Readiness.HAS_INPUT for entry in self._entered)
+            assert has_input, "No scene has input."
+        assert not self._covers, "A transition still covers the screen."
 
     def _reach(self, kind: str, place: str) -> bool:
         if self._test.retired or self._task.done():
@@ -192,46 +186,49 @@ class _Replay:
         self._pilot.timeline.append(f"<{self._how}>")
         _INTERRUPTIONS[self._how](self._pilot)
 
-    def _hook_waits(self, activity: Activity) -> None:
-        if activity.visit is not None or activity.what == "a save":
-            self._reach("wait", f" (in {activity})")
-
-    def _asset_arrives(self, finish: Callable[[Entry], None], entry: Entry) -> None:
-        if entry.holders and self._reach("asset", f" ({entry.path})"):
-            entry.error = explain(entry.cache.root, entry.path, self._injected)
-            self._was_booting = not self._pilot.app.scenes.count
-        finish(entry)
-
-    def _log(self, log: Callable[..., None], error: BaseException, message: str) -> None:
-        if error.__cause__ is not self._injected:  # That one is meant to be logged.
-            log(error, message)
-
     def _forgive_injected(self) -> None:
         """A failed load may end the game only if that has no scene yet."""
-        quitting = self._pilot.app.scenes.queue.shutdown
-        if quitting and self._how == "fail" and self._was_booting:
-            quitting.errors = tuple(e for e in quitting.errors if e.__cause__ is not self._injected)
+        if self.shutdown and self._how == "fail" and self._was_booting:
+            errors = self.shutdown.errors
+            self.shutdown.errors = tuple(e for e in errors if e.__cause__ is not self._injected)
 
-    def _hook_began(self, scene: Any, hook: str, is_defined: bool) -> None:
-        if hook != "load" and (id(scene) in self._entered) == (hook == "enter"):
-            self._problems.append(f"{scene.name}.{hook} came out of turn.")
+    # What the app tells its instrument.
+
+    def waiting(self, activity: Activity) -> None:
+        if isinstance(activity.owner, Entry) or activity.role is Role.SAVE:
+            self._reach("wait", f" (in {activity})")
+
+    def asset_arrived(self, path: str) -> None:
+        if self._reach("asset", f" ({path})"):
+            self._was_booting = not self._pilot.app.scenes.count
+            raise self._injected
+
+    def log(self, error: BaseException, message: str) -> None:
+        if error.__cause__ is not self._injected:  # That one is meant to be logged.
+            super().log(error, message)
+
+    def hook_began(self, entry: Entry, hook: str, is_defined: bool) -> None:
+        super().hook_began(entry, hook, is_defined)
+        if hook != "load" and (entry in self._entered) == (hook == "enter"):
+            self._problems.append(f"{entry.name}.{hook} came out of turn.")
         if hook == "enter":
-            self._entered[id(scene)] = scene
+            self._entered[entry] = None
         elif hook == "exit":
-            self._entered.pop(id(scene), None)
+            self._entered.pop(entry, None)
 
-    def _transition_begins(self, curtain: Any, operation: object, transition: object) -> object:
-        run, changed = curtain(operation, transition), watch(transition)
+    def transition_began(self, transition: object, scope: Scope) -> None:
+        changed = watch(transition)
 
         def check() -> None:
+            self._covers -= 1
             if names := changed():
                 self._problems.append(
                     f"{type(transition).__name__} keeps {names} on itself, "
                     "where its next run will find it. Use ctx.state."
                 )
 
-        run.cleanups.append(check)
-        return run
+        self._covers += 1
+        scope.hold(Cleanup(check, Release.DEVICES))
 
     def _failure(self, error: BaseException, case: str) -> ExploreFailure:
         name = getattr(self._scenario, "__name__", "scenario")

@@ -5,34 +5,29 @@ from __future__ import annotations
 import asyncio
 import contextlib
 import os
-import sys
 import tempfile
 from collections.abc import Awaitable, Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn, Self, TypeVar
 
-import pyglet.clock
-
-from scenekit._activity import current
-from scenekit._app.coordinator import SceneCoordinator
-from scenekit._errors import SceneError, check_seconds
-from scenekit._graphics.viewport import Size, check_size
-from scenekit._registration import Registry
-from scenekit._stack.describe import waiting_in
-from scenekit._turns import others_are_ready
+from scenekit._app.coordinator import SceneCoordinator, core_of
+from scenekit._backend.pyglet.scripted import ScriptedPlatform
+from scenekit._backend.viewport import Size, check_size
+from scenekit._base.errors import SceneError, check_seconds
+from scenekit._base.pending import let_errors_surface
+from scenekit._base.turns import others_are_ready
+from scenekit._stack.activity import current
 from scenekit.testing._controls import Controls
 from scenekit.testing._images import compare, write_gif
 from scenekit.testing._leaks import Leaks
-from scenekit.testing._offscreen import Offscreen
+from scenekit.testing._recorder import Recorder
 from scenekit.testing._stepper import FRAME, Hang, Stepper
-from scenekit.testing._virtual import VirtualLoop, patch
+from scenekit.testing._virtual import VirtualLoop, VirtualTiming
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 T = TypeVar("T")
-
-TEST = "the test"  # The activity of a scenario that `explore` runs.
 
 
 class Pilot:
@@ -62,56 +57,32 @@ class Pilot:
     ) -> None:
         self.frame = 0
         """How many frames have been stepped."""
-        self.timeline: list[str] = []
+        self._recorder: Recorder = options.pop("instrument", None) or Recorder()
+        self.timeline: list[str] = self._recorder.timeline
         """Every hook and app state so far, as in `["boot", "load", "Title enter", "active"]`.
         A scene's `load` is listed only if it has one."""
         self._size, self._gl, self._options = check_size("size", size), gl, options
         self._timeout, self._check_leaks = check_seconds("timeout", timeout), check_leaks
-        self._logged: list[BaseException] = []
-        self._after_frame: Registry[Callable[[], object]] = Registry()
-        self._controls = Controls(self._send)
-        self._offscreen: Offscreen | None = None
         self._undo = contextlib.ExitStack()
 
     async def __aenter__(self) -> Self:
         with contextlib.ExitStack() as undo:
-            self._loop = VirtualLoop(undo, lambda: self._stepper.is_stepping)
+            recorder = self._recorder
+            self._loop = VirtualLoop(undo, recorder, lambda: self._stepper.is_stepping)
             self._stepper = Stepper(self._loop.settle, self._frame)
-            undo.callback(pyglet.clock.set_default, pyglet.clock.get_default())
-            self._pyglet_clock = pyglet.clock.Clock(lambda: self._loop.now)
-            self._pyglet_clock.tick()
-            pyglet.clock.set_default(self._pyglet_clock)
-            if self._gl:
-                self._offscreen = Offscreen(self._size)
-                undo.callback(self._offscreen.close)
-            self.app = self._make_app(undo)
-            self._loop.stack = self.app.scenes
-            self._leaks = Leaks(self.app, self._loop, undo) if self._check_leaks else None
+            timing = VirtualTiming(self._loop)
+            self._platform = ScriptedPlatform(self._size, timing, undo, gl=self._gl)
+            self._controls = Controls(self._platform.send)
+            options = {**self._options, "backend": self._platform.backend, "instrument": recorder}
+            if options.get("save_dir") is None:
+                options["save_dir"] = undo.enter_context(tempfile.TemporaryDirectory())
+            self.app = SceneCoordinator(**options)
+            self._core = core = core_of(self.app)
+            core.frames.pumped = core.errors.is_awaited = True
+            recorder.attach(self.app, self._await_operation, strict=not options.get("on_error"))
+            self._leaks = Leaks(core, recorder, self._loop, undo) if self._check_leaks else None
             self._undo = undo.pop_all()
         return self
-
-    def _make_app(self, undo: contextlib.ExitStack) -> SceneCoordinator:
-        options = {"size": self._size, **self._options}
-        if self._offscreen:
-            options["window"] = self._offscreen.window
-        if options.get("save_dir") is None:
-            options["save_dir"] = undo.enter_context(tempfile.TemporaryDirectory())
-        app = SceneCoordinator(**options)
-        app._frames.pumped = app._frames.repeatable = True
-        app._host.waiter = self._await_operation
-        app.add_observer(lambda state: self.timeline.append(str(state)))
-        app.scenes.stage.hook_observers.add(self._note_hook)
-        if app._host.on_error is None:
-            patch(undo, app._host, "log", self._note_error)
-        return app
-
-    def _note_hook(self, scene: Any, hook: str, is_defined: bool) -> None:
-        if is_defined or hook != "load":
-            self.timeline.append(f"{scene.name} {hook}")
-
-    def _note_error(self, log: Callable[..., None], error: BaseException, *args: str) -> None:
-        log(error, *args)
-        self._logged.append(error)
 
     async def __aexit__(self, kind: object, error: BaseException | None, trace: object) -> None:
         with self._undo:
@@ -121,25 +92,12 @@ class Pilot:
             quitting = self.app.quit()
             if not await self._stepper.until(lambda: quitting.done, self._timeout + 600):
                 self._hang("quit()", self._timeout)
-            await self.app.scenes.unclaimed.flush()
+            await let_errors_surface()
             leaks = await self._leaks.after_quit() if self._leaks else None
             if not isinstance(error, Hang):  # Which says more than the timeout that follows it.
-                self._raise_errors()
+                self._recorder.raise_errors()
             if leaks and error is None:
                 raise leaks
-
-    def _raise_errors(self) -> None:
-        quitting = self.app.scenes.queue.shutdown
-        errors = [*(quitting.errors if quitting else ()), *self._logged]
-        if quitting and quitting.errors:
-            seen, quitting._claimed = quitting._claimed, True
-            errors = [e for e in errors if not (seen and e is quitting.errors[0])]
-        self._logged.clear()
-        if errors:
-            for other in errors[1:]:
-                if other is not errors[0]:
-                    errors[0].add_note(f"It was followed by {other!r}.")
-            raise errors[0]
 
     # Time.
 
@@ -173,7 +131,7 @@ class Pilot:
             self._hang(what, seconds)
 
     async def _await_operation(self, future: asyncio.Future[None]) -> None:
-        in_game = (activity := current.get()) is not None and activity.what != TEST
+        in_game = (activity := current.get()) is not None and activity.runner is not None
         if not in_game and not await self._stepper.follow(future, self._timeout):
             self._hang("An operation", self._timeout)
         await future
@@ -181,38 +139,37 @@ class Pilot:
     def _hang(self, what: object, seconds: float) -> NoReturn:
         app = self.app
         names = ", ".join(scene.name for scene in app.scenes.scenes()[-8:]) or "empty"
+        operations, job = self._core.machine.progress()
+        if operations and job:
+            place = job.place()
+            where = (
+                f"{operations[0]} is waiting in {job.activity}{f', at {place}' if place else ''}."
+            )
+        else:
+            where = f"{operations[0]} is in flight." if operations else "No operation is in flight."
         raise Hang(
             f"{what} was still not done after {seconds:g} s of game time. The app's state is "
-            f"{app.state} and its stack is: {names}. {waiting_in(app.scenes)}"
+            f"{app.state} and its stack is: {names}. {where}"
         ) from app.failure
 
     async def _frame(self) -> None:
         app, loop = self.app, self._loop
         self.frame += 1
         loop.advance(FRAME)
-        if module := sys.modules.get("pyglet.app"):
-            app._own.call("events", module.platform_event_loop.dispatch_posted_events)
-        app._own.call("events", self._pyglet_clock.tick)
+        self._core.scope.call("events", self._platform.pump)
         if others_are_ready():
             await loop.settle()
         app.update(FRAME)
         if others_are_ready():
             await loop.settle()
         app.draw()
-        for observer in self._after_frame:
+        for observer in self._recorder.after_frame:
             observer()
         await loop.settle()
         if self._leaks:
             self._leaks.after_frame()
 
     # Input. It takes the path of a real window's.
-
-    def _send(self, event: str, *args: object) -> None:
-        window = self.app.window
-        if window is not None and event in window.event_types:
-            window.dispatch_event(event, *args)
-        elif event != "on_close" or not self.app.scenes.queue.shutdown:
-            self.app._link.on(event, *args)
 
     def key_down(self, name: str | int) -> None:
         """Press and hold a key, chord or button: `space`, `ctrl+s`, `mouse:left`, `pad:a`."""
@@ -232,7 +189,7 @@ class Pilot:
     async def type(self, text: str) -> None:
         """Send `text` to `on_text`, a character at a time, without pressing any key."""
         for character in text:
-            self._send("on_text", character)
+            self._platform.send("on_text", character)
         await self.step()
 
     async def move(self, x: float, y: float) -> None:
@@ -258,32 +215,29 @@ class Pilot:
 
     async def focus(self, focused: bool = True) -> None:
         """Give the window the focus, or take it away."""
-        self._send("on_activate" if focused else "on_deactivate")
+        self._platform.send("on_activate" if focused else "on_deactivate")
         await self.step()
 
     async def close_window(self) -> None:
         """Click the close button."""
-        self._send("on_close")
+        self._platform.send("on_close")
         await self.step()
 
     async def resize(self, width: int, height: int, *, scale: float = 1.0) -> None:
         """Resize the window, to zero too. A `scale` of 2 is a HiDPI screen."""
         points, pixels = (width, height), (round(width * scale), round(height * scale))
-        if self._offscreen:
-            self._offscreen.resize(points, pixels)
-        else:
-            self.app._display.measure = lambda: (points, pixels)
+        self._platform.resize(points, pixels)
         await self.step()
 
     # Pictures.
 
     def screenshot(self) -> Image:
         """The last frame, as an RGB image."""
-        if self._offscreen is None:
+        if self._platform.offscreen is None:
             raise SceneError("Nothing is drawn without OpenGL. Use Pilot(gl=True), or gl_pilot.")
         if not self.frame:
             self.app.draw()
-        return self._offscreen.read()
+        return self._platform.offscreen.read()
 
     def assert_screenshot(
         self, expected: str | os.PathLike[str], *, tolerance: int = 4, max_different: float = 0.0
@@ -306,6 +260,14 @@ class Pilot:
             if (self.frame - first) % every == 0:
                 frames.append(self.screenshot().quantize(method=2))
 
-        with self._after_frame.add(keep):
+        with self._recorder.after_frame.add(keep):
             yield
         write_gif(frames or [self.screenshot()], Path(path), every * FRAME)
+
+
+def recorder_of(pilot: Pilot) -> Recorder:
+    return pilot._recorder
+
+
+def stepper_of(pilot: Pilot) -> Stepper:
+    return pilot._stepper

@@ -5,40 +5,49 @@ from __future__ import annotations
 import asyncio
 import heapq
 import itertools
+import random
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 from time import perf_counter
 from typing import Any
 
-from scenekit._activity import Activity, current
-from scenekit._turns import others_are_ready
+from scenekit._backend.ports import Timing
+from scenekit._base.patching import patch
+from scenekit._base.turns import others_are_ready
+from scenekit._stack.activity import Activity, current
 
 MAX_TURNS = 200  # A task that never stops yielding must not stop the frames.
+UPLOADS_IN_A_FRAME = 16
 THREAD_PATIENCE = 2.0  # Real seconds. A slower job is taken to be waiting for the test.
 
 
-def patch(undo: ExitStack, obj: object, name: str, wrap: Callable[..., object]) -> None:
-    """Call `wrap(original, ...)` in place of a method, until `undo` closes."""
-    original, own, active = getattr(obj, name), vars(obj).get(name), True
+class VirtualTiming(Timing):
+    """Runs repeat exactly, however fast the machine is."""
 
-    def patched(*args: Any, **kwargs: Any) -> object:
-        return wrap(original, *args, **kwargs) if active else original(*args, **kwargs)
+    works_between_frames = False
 
-    def restore() -> None:
-        nonlocal active
-        active = False
-        if vars(obj).get(name) is patched:  # Or else a newer pilot has wrapped it in turn.
-            delattr(obj, name) if own is None else setattr(obj, name, own)
+    def __init__(self, loop: VirtualLoop) -> None:
+        self._loop = loop
 
-    setattr(obj, name, patched)
-    undo.callback(restore)
+    def now(self) -> float:
+        return self._loop.now
+
+    def make_random(self) -> random.Random:
+        return random.Random(0)
+
+    def share(self, seconds: float, budget: float) -> float:
+        return 1 / UPLOADS_IN_A_FRAME
 
 
 class VirtualLoop:
-    def __init__(self, undo: ExitStack, is_stepping: Callable[[], bool]) -> None:
+    """The game's code is that of the app which has `instrument`."""
+
+    def __init__(
+        self, undo: ExitStack, instrument: object, is_stepping: Callable[[], bool]
+    ) -> None:
         self.now = 0.0
-        self.stack: object = None
+        self._instrument = instrument
         self._is_stepping = is_stepping
         self._loop = loop = asyncio.get_running_loop()
         self._epoch = float(int(loop.time()))
@@ -56,7 +65,7 @@ class VirtualLoop:
     def owner(self) -> Activity | None:
         """The running activity, if it is this game's."""
         activity = current.get()
-        if activity and (activity.visit.stack if activity.visit else activity.blocks) is self.stack:
+        if activity and activity.runner and activity.runner.instrument is self._instrument:
             return activity
         return None
 

@@ -1,6 +1,7 @@
 """The effects. Each is a frozen definition that works for any navigation, in any number of apps."""
 
 from scenekit.transitions import presets
+from scenekit.transitions._base import PhasedTransition, Transition
 from scenekit.transitions._catalogue import (
     BarWipe,
     Chessboard,
@@ -15,6 +16,7 @@ from scenekit.transitions._catalogue import (
     Slide,
     Wipe,
 )
+from scenekit.transitions._context import TransitionContext, TransitionState
 from scenekit.transitions._letterbox import Letterbox
 from scenekit.transitions._masks import Dissolve, Mask
 from scenekit.transitions._shader import ShaderTransition
@@ -32,9 +34,13 @@ __all__ = [
     "IrisReveal",
     "Letterbox",
     "Mask",
+    "PhasedTransition",
     "Pixelate",
     "ShaderTransition",
     "Slide",
+    "Transition",
+    "TransitionContext",
+    "TransitionState",
     "Wipe",
     "presets",
 ]

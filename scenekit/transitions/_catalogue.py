@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import attrs
 
-from scenekit._color import Color
-from scenekit._stack.operation import REMOVALS
-from scenekit._transition.base import Offset, one_of
+from scenekit._base.color import Color
+from scenekit._stack.request import REMOVALS
+from scenekit.transitions._base import one_of
 from scenekit.transitions._effect import (
     BENEATH,
     ColorEffect,
@@ -20,8 +20,7 @@ from scenekit.transitions._effect import (
 )
 
 if TYPE_CHECKING:
-    from scenekit._graphics.viewport import Area
-    from scenekit._transition.context import TransitionContext
+    from scenekit.transitions._context import TransitionContext
 
 Side: TypeAlias = Literal["left", "right", "up", "down"]
 Direction: TypeAlias = Side | Literal["up_left", "up_right", "down_left", "down_right"]
@@ -115,21 +114,9 @@ class Slide(PictureEffect):
         return floor(at) == vec2(0.0) ? getFromColor(at) : getToColor(at + way);
     }"""
 
-    def _way(self, ctx: TransitionContext) -> Offset:
-        x, y = _SIDES[self.direction]
-        return (-x, -y) if self.reverse_on_pop and ctx.kind in REMOVALS else (x, y)
-
     def _uniforms(self, ctx: TransitionContext, progress: float) -> dict[str, Any]:
-        return {"way": self._way(ctx)}
-
-    def _offsets(self, ctx: TransitionContext, area: Area) -> tuple[Offset, Offset] | None:
-        if self.live or self.through or self.cover_screen:
-            return None
-        width, height = (
-            way * side for way, side in zip(self._way(ctx), area.pixels[2:], strict=True)
-        )
-        x, y = round(width * (1 - ctx.coverage)), round(height * (1 - ctx.coverage))
-        return (x, y), (x - width, y - height)
+        x, y = _SIDES[self.direction]
+        return {"way": (-x, -y) if self.reverse_on_pop and ctx.kind in REMOVALS else (x, y)}
 
 
 @attrs.frozen(kw_only=True, slots=False)

@@ -7,16 +7,14 @@ beneath the pass show through, so an effect that moves no pixels needs no copy o
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 import attrs
 import attrs.converters
 
-from scenekit._color import Color, premultiplied, rgba
-from scenekit._transition.base import PhasedTransition, Transition
-
-if TYPE_CHECKING:
-    from scenekit._transition.context import TransitionContext
+from scenekit._base.color import Color, premultiplied, rgba
+from scenekit.transitions._base import PhasedTransition, Transition
+from scenekit.transitions._context import TransitionContext, renderer_of
 
 BENEATH = (0, 0, 0, 0)
 
@@ -112,7 +110,7 @@ class Effect(PhasedTransition):
         return {}
 
     def setup(self, ctx: TransitionContext) -> None:
-        if (canvas := ctx._run.canvas) is None:
+        if not ctx.has_gl:
             return
         source, name = self._source()
         ctx.state.quads = {}
@@ -124,7 +122,7 @@ class Effect(PhasedTransition):
                     else f"sk_{side}_color"
                     for side, picture in zip(("from", "to"), pictures, strict=True)
                 )
-                quad = canvas.quad(ctx.batch, _HEADER % reads + source, name)
+                quad = renderer_of(ctx).add_pass(lambda: ctx.batch, _HEADER % reads + source, name)
                 quad.sharp = ("sk_from_texture", "sk_to_texture")
                 quad.visible = False
                 ctx.state.quads[revealing] = quad, pictures

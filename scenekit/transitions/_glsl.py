@@ -8,7 +8,7 @@ from typing import Any
 
 import attrs
 
-from scenekit._errors import ShaderError
+from scenekit._base.errors import ShaderError
 from scenekit.transitions._masks import image_option
 
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)

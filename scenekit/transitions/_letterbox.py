@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 from contextlib import ExitStack
-from typing import TYPE_CHECKING
+from typing import Any, Protocol
 
-from scenekit._app.scene import AppScene
-from scenekit._color import Color, rgba
-from scenekit._errors import check_seconds
+from scenekit._base.color import Color, rgba
+from scenekit._base.errors import check_seconds
+from scenekit._stack.scene import Scene
+from scenekit._time.clock import GameClock, Timer
 from scenekit.easing import Easing, resolve
 
-if TYPE_CHECKING:
-    from pyglet.shapes import Rectangle
-
-    from scenekit._app.coordinator import SceneCoordinator
-    from scenekit._time.clock import Timer
-
 ORDER = 1000
+
+
+class _Owner(Protocol):
+    """An app, or one of its scenes."""
+
+    @property
+    def clock(self) -> GameClock: ...
 
 
 class Letterbox:
@@ -28,7 +30,7 @@ class Letterbox:
 
     def __init__(
         self,
-        owner: SceneCoordinator | AppScene,
+        owner: _Owner,
         *,
         share: float = 0.12,
         duration: float = 0.5,
@@ -39,31 +41,28 @@ class Letterbox:
             raise ValueError(f"share is each bar's part of the height, 0 to 0.5, not {share!r}.")
         self._share, self._duration = share, check_seconds("duration", duration)
         self._ease = resolve(easing)
-        self._app = app = owner.app if isinstance(owner, AppScene) else owner
         self._clock = owner.clock
         self._amount = 0.0
-        self._bars: list[Rectangle] = []
         self._tween: Timer | None = None
         self._undo = ExitStack()
-        red, green, blue, alpha = rgba(color)
-        if app.window is not None:
-            from pyglet.graphics import Group
-            from pyglet.shapes import Rectangle
-
-            batch = owner.screen if isinstance(owner, AppScene) else app.layers.overlay
-            for _ in range(2):
-                bar = Rectangle(
-                    0, 0, 0, 0, (red, green, blue, alpha), batch=batch, group=Group(ORDER)
-                )
-                self._bars.append(bar)
+        scene: Any = owner if isinstance(owner, Scene) else None
+        app: Any = owner if scene is None else scene.app
+        self._app = app
+        self._bars = [
+            app.layers._renderer.add_box(
+                lambda: app.layers.overlay if scene is None else scene.screen, ORDER, rgba(color)
+            )
+            for _ in range(2)
+        ]
         self._undo.enter_context(app.layers.on_resize(lambda width, height: self._layout()))
-        if isinstance(owner, AppScene):
-            self._undo.enter_context(owner.defer(self.close))
+        if scene is not None:
+            self._undo.enter_context(scene.defer(self.close))
 
     @property
     def height(self) -> int:
         """The height of each bar now, in whole scene pixels."""
-        return round(self._app.size[1] * self._share * self._ease(self._amount))
+        full_height: int = self._app.size[1]
+        return round(full_height * self._share * self._ease(self._amount))
 
     def show(self) -> Timer:
         """Slide in. Awaiting gives `False` if `hide` turned the bars around first."""

@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any
 import attrs
 import attrs.converters
 
-from scenekit._color import Color, premultiplied
-from scenekit._images import Pixels, pixels_of
+from scenekit._backend.pyglet import objects
+from scenekit._base.color import Color, premultiplied
+from scenekit._base.images import Pixels, pixels_of
+from scenekit.transitions._context import TransitionContext, renderer_of
 from scenekit.transitions._effect import PictureEffect, color_option, within
 
 if TYPE_CHECKING:
     from pyglet.image import Texture
-
-    from scenekit._transition.context import TransitionContext
 
 _ORDER = """
 uniform sampler2D mask;
@@ -34,25 +34,19 @@ def image_option(image: Any) -> Any:
             return pixels_of(opened)
     if isinstance(image, Image.Image):
         return pixels_of(image)
-    # A region of an atlas has an owner, and has to be copied out.
-    if isinstance(image, Pixels) or (hasattr(image, "bind") and not hasattr(image, "owner")):
-        return image
-    if hasattr(image, "get_image_data"):
-        data = image.get_image_data().get_bytes("RGBA", image.width * 4)
-        return Pixels(image.width, image.height, bytes(data))
+    if (mask := image if isinstance(image, Pixels) else objects.as_mask(image)) is not None:
+        return mask
     raise TypeError(f"{image!r} is not an image. Pass a path, a pyglet image or a Pillow image.")
 
 
 def texture_for(ctx: TransitionContext, image: Pixels | Texture) -> Texture:
     """`image` on the GPU, for as long as this run lasts."""
-    from scenekit._graphics import textures
-
     if not isinstance(image, Pixels):
         return image
     uploaded: dict[Pixels, Texture] = ctx.state.setdefault("textures", {})
     if image not in uploaded:
-        uploaded[image] = textures.upload(image)
-        ctx.defer(lambda: textures.free(uploaded[image]))
+        uploaded[image] = renderer_of(ctx).upload(image)
+        ctx.defer(lambda: renderer_of(ctx).free(uploaded[image]))
     return uploaded[image]
 
 

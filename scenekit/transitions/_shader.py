@@ -12,15 +12,15 @@ from typing import TYPE_CHECKING, Any, Self
 import attrs
 import attrs.validators
 
-from scenekit._errors import ShaderError, nearest
-from scenekit._images import Pixels
-from scenekit._text import decode
+from scenekit._base.errors import ShaderError, nearest
+from scenekit._base.images import Pixels
+from scenekit._base.text import decode
 from scenekit.transitions._effect import PictureEffect
 from scenekit.transitions._glsl import Parameter, parameters, without_comments
 from scenekit.transitions._masks import texture_for
 
 if TYPE_CHECKING:
-    from scenekit._transition.context import TransitionContext
+    from scenekit.transitions._context import TransitionContext
 
 MAX_BYTES = 1 << 20
 

@@ -4,6 +4,7 @@ import pytest
 from helpers import Boom, Gate, Probe, Recorder, names
 
 from scenekit import AppScene, SceneError, action
+from scenekit.testing import Pilot
 
 
 class Confirm(AppScene[bool]):
@@ -86,8 +87,6 @@ async def test_dismiss_counts_from_the_push_until_the_scene_has_left(pilot, app)
 
 
 async def test_a_dismissal_whose_save_fails_can_be_tried_again(log):
-    from scenekit.testing import Pilot
-
     async with Pilot(on_error=log.append) as pilot:
         await pilot.app.boot(Level())
         answer = asyncio.create_task(pilot.app.ask(dialog := Confirm()))
@@ -123,6 +122,69 @@ async def test_cancelling_the_caller_dismisses_the_dialog(pilot, app):
 async def test_a_wait_that_could_never_end_in_a_hook(app, log, wait):
     with pytest.raises(SceneError, match=r"never finish inside a\.enter"):
         await app.boot(Recorder("a", log, enter=wait))
+
+
+async def test_a_dialog_closes_with_the_transition_that_opened_it(pilot, app):
+    await app.boot(Level())
+    opening, other = Probe(), Probe()
+    for options, runs in [
+        ({}, (2, 0)),
+        ({"transition": other}, (3, 1)),
+        ({"transition": None}, (4, 1)),
+    ]:
+        answer = asyncio.create_task(app.ask(dialog := Confirm(), transition=opening))
+        await pilot.advance(1)
+        dialog.dismiss(True, **options)
+        assert await pilot.wait(answer) is True
+        assert (opening.painted.count(0) // 2, other.painted.count(0) // 2) == runs
+
+
+@pytest.mark.parametrize("transition", [None, Probe(duration=0.5)])
+@pytest.mark.parametrize("enter_takes", [0, 0.1])
+async def test_a_task_of_an_arriving_scene_waits_its_turn(pilot, app, transition, enter_takes):
+    class Tutorial(AppScene):
+        async def enter(self):
+            self.start_task(self.app.ask, Confirm())
+            if enter_takes:
+                await asyncio.sleep(enter_takes)
+
+    await app.boot(Level())
+    assert await app.replace(Tutorial(), transition=transition)
+    assert pilot.frame == pytest.approx(60 * (enter_takes + (0.5 if transition else 0)), abs=1)
+    await pilot.step()
+    assert names(app.scenes) == ["Tutorial", "Confirm"]
+
+
+async def test_a_tasks_navigation_is_dropped_if_its_scene_never_arrives(pilot, app, log):
+    async def enter(scene):
+        scene.start_task(app.replace, AppScene("next"))
+        await asyncio.sleep(0.1)
+        raise Boom
+
+    await app.boot(Level())
+    with pytest.raises(Boom):
+        await app.push(Recorder("a", log, enter=enter))
+    await pilot.step()
+    assert names(app.scenes) == ["Level"]
+
+
+async def test_a_hook_cannot_ask_by_waiting_for_a_task(log):
+    async with Pilot(on_error=log.append) as pilot:
+        scene = Recorder("a", [], enter=lambda scene: scene.start_task(pilot.app.ask, Confirm()))
+        with pytest.raises(SceneError, match="could never finish"):
+            await pilot.app.boot(scene)
+
+
+async def test_a_loop_around_ask_cannot_freeze_the_shutdown(pilot, app):
+    async def insist():
+        for _ in range(100):
+            await app.ask(Confirm(), transition=Probe(duration=4))
+        raise AssertionError("Nothing else had a turn.")
+
+    await app.boot(level := Level())
+    level.start_task(insist)
+    await pilot.step(3)
+    assert await app.quit()
 
 
 async def test_preload_runs_while_the_game_goes_on(pilot, app, log):

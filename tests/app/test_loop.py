@@ -30,7 +30,7 @@ class Machine:
 
         self.loop = asyncio.SelectorEventLoop(Selector())
         self.loop.time = lambda: self.now
-        for name in ("time.perf_counter", "scenekit._turns.perf_counter"):
+        for name in ("time.perf_counter", "scenekit._base.turns.perf_counter"):
             monkeypatch.setattr(name, self.loop.time)
         monkeypatch.setattr(time, "sleep", self.sleep)
 
@@ -141,7 +141,7 @@ def test_gamepads_are_opened_as_they_come_and_released_as_they_go(machine, monke
     manager = Manager()
     devices = SimpleNamespace(ControllerManager=lambda: manager, DeviceException=OSError)
     fake = SimpleNamespace(input=devices, options=SimpleNamespace(headless=False), app=pyglet.app)
-    monkeypatch.setattr("scenekit._window.gamepads.pyglet", fake)
+    monkeypatch.setattr("scenekit._backend.pyglet.gamepads.pyglet", fake)
     machine.loop.run_until_complete(main())
     assert log == ["open first", "open second", True, "close second", False, "close first"]
 

@@ -3,8 +3,9 @@ import asyncio
 import pytest
 from helpers import Boom, Gate, Probe, Recorder, names, take
 
-from scenekit import AppScene, SceneError
+from scenekit import AppScene, SaveError, SceneError
 from scenekit.testing import Pilot
+from scenekit.transitions import Crossfade
 
 
 def saving(app, log, scene):
@@ -47,6 +48,72 @@ async def test_quit_saves_once_before_any_exit_and_raises_a_failure_last(app, lo
     with pytest.raises(ZeroDivisionError):
         await app.quit()
     assert log == ["a saved", "b saved", "b exit", "a exit"]
+
+
+async def test_leaving_scenes_are_saved_bottom_first(app, log):
+    await app.boot([saving(app, log, AppScene(name)) for name in ("world", "cave")])
+    await app.reset(AppScene())
+    assert log == ["world saved", "cave saved"]
+
+
+@pytest.mark.parametrize("awaited", [True, False])
+@pytest.mark.parametrize("leave", ["pop", "quit"])
+@pytest.mark.parametrize("hook", ["enter", "exit"])
+async def test_a_save_from_a_hook_includes_that_scene(pilot, app, log, hook, leave, awaited):
+    def save(scene):
+        scene.coins = 99
+        operation = app.save()
+        return operation if awaited else None
+
+    scene = Recorder("a", [], coins=0, **{hook: save})
+    app.register_save(lambda: log.append(scene.coins), scene=scene)
+    await app.boot(scene)
+    await getattr(app, leave)()
+    await pilot.step()
+    assert log == ([99, 99] if hook == "enter" else [0, 99])
+
+
+@pytest.mark.parametrize("history", ["failed", "superseded", "visited"])
+async def test_a_save_from_the_constructor_holds_for_every_visit(pilot, app, log, history):
+    first_load = {"failed": Boom(), "superseded": Gate(), "visited": None}[history]
+    scene = saving(app, log, Recorder("a", [], load=[first_load]))
+    await app.boot(AppScene())
+    first = asyncio.gather(app.push(scene), return_exceptions=True)
+    await pilot.step()
+    if history == "visited":
+        await app.pop()
+    await app.push(scene)
+    await first
+    log.clear()
+    await app.pop()
+    assert log == ["a saved"]
+
+
+async def test_a_scene_that_plays_on_during_a_reveal_stops_before_its_last_save(app, log):
+    async def save():
+        log.append(len(old.updates))
+        await asyncio.sleep(0.1)
+
+    await app.boot(old := Recorder("a", []))
+    app.register_save(save, scene=old)
+    await app.replace(new := Recorder("b", []), transition=Crossfade(live=True))
+    assert log == [0, len(old.updates)]
+    assert len(new.updates) == len(old.updates) + 6
+
+
+async def test_the_timeout_is_for_each_save_and_not_for_all_together(log):
+    async with Pilot(shutdown_timeout=0.25) as pilot:
+        for _ in range(4):
+            pilot.app.register_save(lambda: asyncio.sleep(0.1))
+        pilot.app.save()
+        assert await pilot.app.quit()
+        assert pilot.frame == 48
+
+
+async def test_a_write_that_fails_during_the_shutdown_fails_it_though_nothing_awaits_it(app, log):
+    await app.boot(Recorder("a", log, exit=lambda _: app.saves.write("a", object()) and None))
+    with pytest.raises(SaveError):
+        await app.quit()
 
 
 async def test_saves_never_overlap_and_are_never_cancelled(pilot, app, log):

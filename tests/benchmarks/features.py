@@ -15,9 +15,9 @@ import art
 import attrs
 
 from scenekit import AppScene, SaveStore, SceneCoordinator, action
+from scenekit._backend.pyglet.census import Census
 from scenekit._tools.gallery import catalogue
 from scenekit.testing import Pilot, explore
-from scenekit.testing._census import Census
 from scenekit.transitions import Crossfade, Fade, Slide
 
 os.environ["BENCH_ART"] = ""

@@ -1,4 +1,5 @@
 import asyncio
+import dataclasses
 import logging
 
 import pytest
@@ -22,16 +23,16 @@ async def test_a_failed_enter_goes_back_bottom_first(stack, log):
     assert names(stack) == ["a", "b"]
 
 
-async def test_going_back_drops_only_what_load_and_enter_registered(stack, log):
+async def test_going_back_keeps_only_what_the_constructor_deferred(stack, log):
     scene = Recorder("a", [], enter=lambda scene: scene.defer(lambda: log.append("enter")))
     scene.defer(lambda: log.append("constructor"))
     await stack.start(scene)
     scene.defer(lambda: log.append("later"))
     with pytest.raises(Boom):
         await stack.replace(Recorder("b", [], enter=Boom()))
-    assert take(log) == ["enter"]
+    assert take(log) == ["later", "enter"]
     await stack.pop()
-    assert log == ["enter", "later", "constructor"]
+    assert log == ["enter", "constructor"]
 
 
 async def test_a_failed_suspend_goes_back(stack, log):
@@ -63,7 +64,7 @@ async def test_errors_after_the_commit_skip_nothing(stack, log, errors):
         await op
     await turns()
     assert op.committed
-    assert (log[-3:], len(take(errors))) == (["b exit", "a resume", "cleaned"], 2)
+    assert (log[-3:], len(take(errors))) == (["b exit", "cleaned", "a resume"], 2)
 
 
 async def test_the_exit_of_a_half_entered_scene_masks_nothing(stack, log, caplog):
@@ -95,6 +96,36 @@ async def test_errors_that_are_not_exceptions_do_not_kill_the_stack(stack, log):
     with pytest.raises(ShaderException):
         await stack.start(Recorder("a", log, enter=ShaderException()))
     assert await stack.start(Recorder("b", log))
+
+
+@dataclasses.dataclass(frozen=True)
+class Frozen(Exception):
+    path: str = "map"
+
+
+class Empty(Exception):
+    def __len__(self):
+        return 0
+
+
+@pytest.mark.parametrize("kind", [Frozen, Empty, GeneratorExit])
+@pytest.mark.parametrize("slow", [False, True])
+async def test_an_odd_exception_reaches_the_awaiter_and_the_stack_goes_back(
+    stack, log, errors, kind, slow
+):
+    async def enter(_):
+        await turns(slow)
+        raise kind
+
+    await stack.start(Recorder("a", log))
+    operation = stack.replace(Recorder("b", log, enter=enter))
+    await turns()
+    assert (type(operation.errors[0]), operation.errors[0].__notes__) == (
+        kind,
+        ["Raised in b.enter."],
+    )
+    assert (names(stack), log[-1]) == (["a"], "a enter")
+    assert take(errors) == [operation.errors[0]]
 
 
 async def test_a_hook_that_awaits_a_cancelled_future_fails_clearly(stack, log):
@@ -131,6 +162,11 @@ class AttributeNamedExit(AppScene):
         (lambda s: s.push(PlainEnter()), TypeError, "Write async def"),
         (lambda s: s.push(ActionNamedResume()), TypeError, "resume is an @action"),
         (lambda s: s.push(AttributeNamedExit()), TypeError, "exit is an attribute"),
+        (lambda s: s.push([]), SceneError, "empty list"),
+        (lambda s: s.push([AppScene(), AppScene]), TypeError, r"Write AppScene\(\)"),
+        (lambda s: s.push([AppScene()] * 2), SceneError, "one scene twice"),
+        (lambda s: s.push([AppScene(), s.top]), SceneError, "already on the stack"),
+        (lambda s: s.top.dismiss(transition="fade"), TypeError, "not a transition"),
         (lambda s: s.push(s.top), SceneError, "already on the stack"),
         (lambda s: s.start(AppScene()), SceneError, "needs an empty stack"),
         (lambda s: s.pop_to(PlainEnter), SceneError, "cannot find PlainEnter"),

@@ -73,7 +73,7 @@ async def test_a_scene_that_does_not_pause_below(stack, log):
     ]
 
 
-async def test_tasks_end_before_exit_and_cleanups_run_last(stack, log):
+async def test_tasks_end_before_exit_and_cleanups_run_straight_after(stack, log):
     async def cutscene():
         try:
             await asyncio.Event().wait()
@@ -89,7 +89,33 @@ async def test_tasks_end_before_exit_and_cleanups_run_last(stack, log):
 
     await stack.start(Recorder("a", log, enter=enter))
     await stack.replace(Recorder("b", log))
-    assert log == ["a enter", "task ended", "a exit", "b enter", "second", "first"]
+    assert log == ["a enter", "task ended", "a exit", "second", "first", "b enter"]
+
+
+async def test_set_and_undo_pairs_nest(stack):
+    mouse = []
+
+    class Level(AppScene):
+        async def enter(self):
+            mouse.append("captured")
+            self.defer(lambda: mouse.append("free"))
+
+    await stack.start(Level())
+    await stack.replace(Level())
+    assert mouse == ["captured", "free", "captured"]
+
+
+async def test_hooks_that_do_not_wait_run_in_one_turn_and_each_in_its_own_task(stack, log):
+    """Otherwise a frame could come between the old scene's exit and the new one's commit."""
+    tasks = []
+
+    def hook(scene):
+        tasks.append(asyncio.current_task())
+        asyncio.get_running_loop().call_soon(lambda: log.append(names(stack)))
+
+    await stack.start(Recorder("a", [], exit=hook))
+    await stack.replace(Recorder("b", [], load=hook, enter=hook))
+    assert (log, len(set(tasks))) == ([["b"]] * 3, 3)
 
 
 async def test_observers_hear_each_commit(stack, log):

@@ -144,9 +144,9 @@ async def test_two_levels_share_their_music(app, player):
     assert (player.playing, "pause" in vars(player)) == (False, False)
 
 
-def animated():
+def animated(batch=None):
     frames = [SolidColorImagePattern((n, 0, 0, 255)).create_image(2, 2) for n in range(50)]
-    return Sprite(Animation.from_image_sequence(frames, 0.1))
+    return Sprite(Animation.from_image_sequence(frames, 0.1), batch=batch)
 
 
 class Built(AppScene):
@@ -159,7 +159,22 @@ class Entered(AppScene):
         self.sprite = animated()
 
 
-@pytest.mark.parametrize("level_class", [Built, Entered])
+class BuiltInItsBatch(AppScene):
+    def __init__(self):
+        self.sprite = animated(self.batch)
+
+
+class BuiltInABatchOfItsOwn(AppScene):
+    def __init__(self):
+        self.batch = pyglet.graphics.Batch()
+        self.reference = weakref.ref(animated(self.batch))  # Only its batch leads to it.
+
+    @property
+    def sprite(self):
+        return self.reference()
+
+
+@pytest.mark.parametrize("level_class", [Built, Entered, BuiltInItsBatch, BuiltInABatchOfItsOwn])
 async def test_an_animated_sprite_freezes_and_leaves_with_its_scene(gl_pilot, log, level_class):
     class Title(AppScene):
         @action("accept")
@@ -181,6 +196,30 @@ async def test_an_animated_sprite_freezes_and_leaves_with_its_scene(gl_pilot, lo
     await app.clear()
     gc.collect()
     assert sprite() is None
+
+
+async def test_a_sprite_follows_the_owner_of_its_batch_and_not_its_maker(gl_pilot):
+    class Pause(AppScene):
+        async def enter(self):
+            sprites.extend([animated(level.batch), animated(self.app.layers.overlay)])
+
+    sprites = []
+    await gl_pilot.app.boot(level := AppScene())
+    await gl_pilot.app.push(Pause())
+    await gl_pilot.advance(1)
+    assert [sprite.frame_index for sprite in sprites] == [0, 10]
+    await gl_pilot.app.pop()
+    await gl_pilot.advance(1)
+    assert [sprite.frame_index for sprite in sprites] == [10, 20]
+
+
+async def test_a_menu_that_is_shown_a_levels_sprite_does_not_take_it_over(gl_pilot):
+    await gl_pilot.app.boot(level := Entered())
+    await gl_pilot.app.push(Recorder("pause", [], hero=level.sprite))
+    await gl_pilot.advance(1)
+    await gl_pilot.app.pop()
+    await gl_pilot.advance(0.5)
+    assert level.sprite.frame_index == 5
 
 
 async def test_a_sprite_can_be_paused_or_deleted_from_anywhere():

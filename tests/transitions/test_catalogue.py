@@ -92,7 +92,11 @@ async def test_conformance_of_options(options):
 
 
 def test_every_effect_is_covered_here():
-    assert {name(e) for e, _, _ in LOOKS} == set(transitions.__all__) - {"Letterbox", "presets"}
+    assert {name(e) for e, _, _ in LOOKS} == {
+        effect
+        for effect in set(transitions.__all__) - {"Letterbox", "presets"}
+        if not effect.startswith(("Transition", "Phased"))
+    }
 
 
 async def test_pixelate_makes_blocks(screen, film):

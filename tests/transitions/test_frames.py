@@ -10,9 +10,9 @@ from pyglet import gl
 from pyglet.math import Mat4, Vec3
 from pyglet.shapes import Rectangle
 
-from scenekit import AppScene, PhasedTransition, Transition
+from scenekit import AppScene, PhasedTransition, Transition, snapshot
+from scenekit._backend.pyglet.census import Census
 from scenekit.testing import Pilot, check_transition
-from scenekit.testing._census import Census
 from scenekit.transitions import Crossfade, Dissolve, Fade, Iris, Letterbox, Slide, Wipe
 
 
@@ -70,25 +70,18 @@ async def test_a_scene_looks_the_same_inside_a_transition(screen, film, effect):
     assert isinstance(effect, Slide) or plain == frames[12]
 
 
-@pytest.mark.parametrize("direction", ["left", "up"])
-async def test_a_slide_looks_the_same_whether_or_not_the_scene_draws_itself(direction):
-    class Batched(AppScene):
-        clear_color = BLUE
-
-        async def enter(self):
-            self.bar = Rectangle(-20, 10, 50, 5, GREEN, batch=self.batch)
-
-    class Own(Batched):
-        def draw(self):
-            super().draw()
-
-    films = []
-    for scene in (Batched(), Own()):
-        async with Pilot((120, 60), gl=True, virtual_size=(60, 60)) as pilot:
-            await pilot.app.boot(Flat(RED))
-            pilot.app.replace(scene, transition=Slide(direction=direction, easing=None))
-            films.append([await pilot.step() or pilot.screenshot() for _ in range(30)])
-    assert films[0] == films[1]
+@pytest.mark.parametrize("effect", [Crossfade(live=True), Slide(live=True), Slide()], ids=repr)
+@pytest.mark.parametrize("frame", [0, 1, 8, 14, 20])
+async def test_resizing_at_any_point_of_a_slow_load(screen, effect, frame):
+    await screen.app.boot(Flat(RED))
+    slow = Recorder("b", [], load=lambda _: asyncio.sleep(0.2), clear_color=BLUE)
+    op = screen.app.push(slow, transition=effect)
+    await screen.step(frame)
+    await screen.resize(150, 100)
+    while not op.done:
+        assert BLACK not in [color for _, color in screen.screenshot().getcolors()]
+        await screen.step()
+    assert await op
 
 
 @pytest.mark.parametrize("effect", [Crossfade(), Slide(), Fade(color=GREEN)], ids=repr)
@@ -273,7 +266,7 @@ class BreaksQuit(Curtain):
     def setup(self, ctx):
         super().setup(ctx)
         if scene := ctx.from_scene:
-            ctx.defer(lambda: 1 / (scene.app.scenes.queue.shutdown is None))
+            ctx.defer(lambda: 1 / ("shutdown()" not in snapshot(scene.app).operations))
 
 
 async def test_check_transition_passes_a_good_effect():
@@ -314,7 +307,10 @@ async def test_targets_and_programs_are_reused_and_nothing_is_read_back(screen, 
         await screen.app.replace(Flat(RED), transition=effect)
     for name in (
         *("pyglet.gl.glReadPixels", "pyglet.image.glGetTexImage", "pyglet.image.glReadPixels"),
-        *("scenekit._graphics.picture.Picture", "scenekit._graphics.canvas.compile_program"),
+        *(
+            "scenekit._backend.pyglet.picture.Picture",
+            "scenekit._backend.pyglet.renderer.compile_program",
+        ),
     ):
         monkeypatch.setattr(name, None)
     for effect in effects:

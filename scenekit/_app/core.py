@@ -1,0 +1,188 @@
+"""The inside of a coordinator: it makes the parts of an app, and gives each what it needs."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from contextlib import ExitStack
+from time import perf_counter
+from typing import TYPE_CHECKING, Any
+
+from scenekit._app.compositor import Compositor
+from scenekit._app.errors import AppErrorPolicy, mark_survivable
+from scenekit._app.handlers import Handlers
+from scenekit._app.layer import Layer
+from scenekit._app.link import Link
+from scenekit._app.parts import Services, parts_of
+from scenekit._app.saving import Saving
+from scenekit._app.states import AppState, States
+from scenekit._backend.ports import Backend
+from scenekit._backend.pyglet.sprites import route_sprites
+from scenekit._backend.viewport import Resolution, Surface, Viewport
+from scenekit._input.router import dispatcher_of
+from scenekit._stack.activity import current
+from scenekit._stack.entry import Entry
+from scenekit._stack.machine import Machine
+from scenekit._stack.operation import Operation
+from scenekit._stack.ports import Instrument, Owner
+from scenekit._stack.scope import Cleanup, Lifetime, Release, Scope
+from scenekit._time import clock as clocks
+from scenekit._time.clock import GameClock
+from scenekit._time.frames import Frames
+
+if TYPE_CHECKING:
+    from scenekit._app.coordinator import SceneCoordinator
+
+
+class AppInstrument(Instrument):
+    def scope_opened(self, scope: Any) -> None:
+        """An `AssetScope` has been made."""
+
+    def asset_arrived(self, path: str) -> None:
+        """A file has been decoded. If this raises, its load fails."""
+
+
+class Core(Owner):
+    """It owns the main stack, whose operations make the app's states."""
+
+    is_running = False  # Whether `run` makes the frames, so that `dt` is real time.
+    _booted = False
+
+    def __init__(
+        self,
+        app: SceneCoordinator,
+        backend: Backend,
+        instrument: AppInstrument,
+        resolution: Resolution,
+        *,
+        on_error: Callable[[BaseException], object] | None,
+        timeout: float,
+        max_dt: float,
+        suspend_unfocused: bool,
+    ) -> None:
+        self.app, self.backend, self.instrument = app, backend, instrument
+        self.frames = Frames(max_dt)
+        self.errors = AppErrorPolicy(on_error, lambda: self.machine, self._crashed)
+        self.layers: list[Layer] = []  # Bottom first.
+        self.saving = Saving(self.errors, self._scopes)
+        self._make_machine = functools.partial(
+            Machine, errors=self.errors, saves=self.saving, instrument=instrument, timeout=timeout
+        )
+        undo, surface = ExitStack(), Surface(backend.platform.measure, resolution)
+        self.services = Services(app, backend, self.frames, route_sprites(_makers_clock, undo))
+
+        make_main = functools.partial(self._make_machine, owner=self)
+        main = Layer(
+            self.services,
+            make_main,
+            0,
+            surface.viewport,
+            lambda c: self.compositor.draw_above_main(c),
+        )
+        self.layers.append(main)
+        self.machine: Machine = main.machine
+        self.scope = Scope("app", self.machine.runner)
+        self.states = States(self.machine.runner)
+        self.compositor: Compositor = Compositor(self.layers, surface, backend.renderer, self.scope)
+
+        self._input = dispatcher_of(app.input)
+        self._input.shared.call, self._input.before_event = Handlers(self.scope), self.make_inputs
+        self.link = Link(
+            app, self.machine, self.scope, surface, suspend_unfocused=suspend_unfocused
+        )
+        backend.platform.connect(self.link.send, undo)
+        self.defer(undo.close, Release.DEVICES)
+        self.defer(backend.renderer.close, Release.DEVICES)
+        self.defer(lambda: clocks.close(app.clock), Release.REGISTRATIONS)
+
+    def add_layer(self, viewport: Callable[[], Viewport]) -> Layer:
+        """Another stack, above the others, that lasts until the app quits."""
+        make_machine = functools.partial(self._make_machine, owner=Owner())
+        self.layers.append(Layer(self.services, make_machine, len(self.layers), viewport))
+        return self.layers[-1]
+
+    def defer(self, cleanup: Callable[[], object], phase: Release = Release.CLEANUPS) -> None:
+        self.scope.hold(Cleanup(cleanup, phase))
+
+    def _scopes(self) -> list[Scope]:
+        return [self.scope, *(e for layer in self.layers for e in layer.machine.with_leaving)]
+
+    # A frame.
+
+    def make_inputs(self) -> None:
+        for layer in self.layers:
+            layer.make_inputs()
+
+    def update(self, dt: float) -> None:
+        self.backend.renderer.activate()
+        self._input.shared.frame += 1
+        self.services.sprites.settle()
+        dt, began = self.frames.begin(dt), perf_counter()
+        self.scope.call("clock", self.app.clock.tick, dt)
+        for layer in self.layers:
+            layer.update(dt)
+        self.frames.work = perf_counter() - began
+
+    def draw(self) -> None:
+        began = perf_counter()
+        self.compositor.draw(blank=self.errors.crashed)  # A broken game might only raise again.
+        if self.backend.renderer.take_cold():
+            self.frames.expect_slow_frames()
+        self.frames.work += perf_counter() - began
+        self.frames.mark_shown(self.frames.count)
+
+    # Following the main stack.
+
+    def queued(self, operation: Operation) -> None:
+        self.link.watch(operation)
+
+    def began(self, operation: Operation) -> None:
+        kind = operation.request.kind
+        if kind == "shutdown":
+            self.states.set(AppState.shutdown, operation.fail)
+        elif kind != "tidy" and not self._booted:
+            self._booted = True
+            self.states.set(AppState.boot, operation.fail)
+        if kind in ("start", "replace", "reset"):
+            self.states.set(AppState.load, operation.fail)
+
+    def ended(self, operation: Operation) -> None:
+        app, machine, kind = self.app, self.machine, operation.request.kind
+        if self.is_running:
+            self.frames.expect_slow_frames()
+        if operation.errors:
+            app.failure = operation.errors[0]
+        elif machine.shutdown or operation.plan is None or kind == "tidy":
+            return
+        elif operation.committed:
+            app.failure = None
+        if kind != "shutdown":
+            state = AppState.suspended if machine.is_suspended else AppState.active
+            self.states.set(state if app.failure is None else AppState.failure, operation.fail)
+            if operation.errors and (machine.entries or machine.is_navigating):
+                mark_survivable(operation.errors)
+
+    def _crashed(self, error: BaseException) -> None:
+        self.app.failure = error
+        if self.states.state is not AppState.shutdown:
+            self.states.set(AppState.failure, self.errors.unhandled)
+
+    async def before_shutdown(self, shutdown: Operation) -> None:
+        await self.saving.before_quitting(self.machine.runner, shutdown.fail)
+
+    async def close(self, shutdown: Operation) -> None:
+        for layer in reversed(self.layers):
+            if layer.machine is not self.machine:
+                await layer.machine.shut_down()
+            layer.drop_handover()
+        await self.scope.end_tasks(shutdown.fail)
+        await self.saving.finish(shutdown.fail)
+        await self.scope.release(shutdown.fail)
+
+
+def _makers_clock() -> GameClock | None:
+    """The clock for a sprite that the running code makes, if that code is a scene's."""
+    entry = (activity := current.get()) and activity.owner
+    if isinstance(entry, Entry) and entry.is_in_use:
+        return parts_of(entry).sprite_clock(Lifetime.LOAD)
+    return None

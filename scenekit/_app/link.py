@@ -1,0 +1,87 @@
+"""What an app does with its platform's events."""
+
+from __future__ import annotations
+
+import asyncio
+import functools
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from scenekit._backend.events import MOUSE_EVENTS
+from scenekit._backend.viewport import Surface
+from scenekit._stack.activity import Role
+from scenekit._stack.machine import Machine
+from scenekit._stack.operation import Operation, Phase
+from scenekit._stack.scope import Scope
+
+if TYPE_CHECKING:
+    from scenekit._app.coordinator import SceneCoordinator
+
+_AWAY = {"on_deactivate": "on_activate", "on_hide": "on_show"}
+
+
+class Link:
+    def __init__(
+        self,
+        app: SceneCoordinator,
+        machine: Machine,
+        scope: Scope,
+        surface: Surface,
+        *,
+        suspend_unfocused: bool,
+    ) -> None:
+        self._app, self._machine, self._scope, self._surface = app, machine, scope, surface
+        self._suspend_unfocused = suspend_unfocused
+        self._awaited: set[str] = set()  # The events that will bring the window back.
+        self._suspended = False
+        self._prompt: asyncio.Task[None] | None = None
+
+    def send(self, event: str, *args: Any) -> bool | None:
+        if event == "on_close":
+            self._request_close()
+            return True
+        if event in MOUSE_EVENTS and self._surface.resolution.virtual_size is not None:
+            viewport = self._surface.viewport()
+            moved = (
+                viewport.distance(*args[2:4]) if event.endswith(("motion", "drag")) else args[2:4]
+            )
+            args = (*viewport.position(*args[:2]), *moved, *args[4:])
+        self._machine.host.before_game_code()
+        consumed = self._app.input.dispatch(event, *args)
+        if self._suspend_unfocused and (event in _AWAY or event in self._awaited):
+            self._follow_focus(event)
+        return consumed or None
+
+    def _follow_focus(self, event: str) -> None:
+        self._awaited.add(_AWAY[event]) if event in _AWAY else self._awaited.remove(event)
+        if self._awaited and not self._machine.will_be_suspended:
+            self._suspended = True
+            self._app.suspend()
+        elif self._suspended and not self._awaited:
+            self._suspended = False
+            self._app.resume()
+
+    def _request_close(self) -> None:
+        if self._app.on_close_request is None or self._machine.shutdown:
+            self._app.quit()
+        elif self._prompt is None or self._prompt.done():
+            prompt = functools.partial(self._ask, self._app.on_close_request)
+            self._prompt = self._scope.start_task(prompt, "on_close_request", Role.CLOSE_REQUEST)
+
+    async def _ask(self, on_close_request: Callable[[], Any]) -> None:
+        answer = on_close_request()
+        if hasattr(answer, "__await__"):
+            answer = await answer
+        if answer is not False:
+            self._app.quit()
+
+    def watch(self, operation: Operation) -> None:
+        """Quit if a close request's navigation waits too long, or the button would seem dead."""
+
+        async def watch() -> None:
+            await asyncio.sleep(self._machine.runner.timeout)
+            if operation.phase is Phase.QUEUED:
+                self._app.quit()
+
+        if operation.asker and operation.asker.role is Role.CLOSE_REQUEST:
+            self._scope.start_task(watch, "on_close_request")

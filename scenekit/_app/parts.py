@@ -1,0 +1,219 @@
+"""What a scene owns during one stay. Each part is made on first use, so a bare scene is free."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, Any
+
+import attrs
+
+from scenekit._app.actions import bindings_of, declared_by
+from scenekit._app.holdings import AssetsHolding, ClockHolding, Gate, InputHolding, switch_type
+from scenekit._backend.events import EVENTS
+from scenekit._backend.ports import Backend
+from scenekit._backend.pyglet import objects, sprites
+from scenekit._backend.viewport import Size
+from scenekit._base.errors import SceneError
+from scenekit._base.registration import Registry
+from scenekit._input.context import InputContext, listener_of
+from scenekit._input.dispatcher import Level
+from scenekit._stack.entry import Entry, State, entry_of
+from scenekit._stack.ports import Host
+from scenekit._stack.scene import Scene
+from scenekit._stack.scope import Cleanup, Holding, Lifetime, Readiness, Release
+from scenekit._time import clock as clocks
+from scenekit._time.clock import GameClock
+from scenekit._time.frames import Frames
+
+if TYPE_CHECKING:
+    from pyglet.graphics import Batch
+
+    from scenekit._app.coordinator import SceneCoordinator
+    from scenekit._assets.scope import AssetScope
+
+
+@attrs.define
+class Services:
+    """What all the layers and scenes of an app share."""
+
+    app: SceneCoordinator
+    backend: Backend
+    frames: Frames
+    sprites: sprites.SpriteRouter
+    gates: dict[int, Gate] = attrs.Factory(dict)
+
+
+class AppHost(Host):
+    """What a scene knows of its layer."""
+
+    services: Services
+    priority: int
+
+    @property
+    def size(self) -> Size:
+        raise NotImplementedError
+
+
+class Parts:
+    clock: GameClock | None = None
+    input: InputHolding | None = None
+    assets: AssetScope | None = None
+    size: Size | None = None  # The last that `resize` was told.
+    lag = 0.0  # Time that is too short for another fixed step.
+
+    def __init__(self, entry: Entry) -> None:
+        self.entry = entry
+        self.ticked: list[Gate] = []
+        self.sprite_clocks: dict[Lifetime, GameClock] = {}
+        self.nodes: Registry[Any] = Registry()  # Those that draw.
+        self.listeners: Registry[object] = Registry()
+        self._early_batches: dict[str, Batch] = {}  # Made by the scene's constructor.
+
+    def start_afresh(self) -> None:
+        """For `load`. What the constructor drew stays."""
+        self.clock = self.input = self.size = None
+        self.lag = 0.0
+        state = vars(self.entry.scene)
+        for name, batch in self._early_batches.items():
+            if state.get(name) is batch:
+                guest = objects.lend_batch(batch)
+                self._own_batch(name, guest, guest.evict, Lifetime.LOAD)
+
+    def make_batch(self, name: str) -> Batch:
+        batch, is_early = objects.make_batch(), self.entry.state is State.NEW
+        if is_early:
+            self._early_batches[name] = batch
+        empty = functools.partial(objects.empty_batch, batch)
+        self._own_batch(name, batch, empty, Lifetime.STAY if is_early else Lifetime.LOAD)
+        return batch
+
+    def _own_batch(
+        self, name: str, batch: Batch, empty: Callable[[], None], lifetime: Lifetime
+    ) -> None:
+        state = vars(self.entry.scene)
+        before, state[name] = state.get(name), batch
+        sprites.set_owner(batch, lambda: self.sprite_clock(lifetime))
+
+        def release() -> None:
+            sprites.set_owner(batch, None)
+            if state.get(name) is batch:
+                state.pop(name) if before is None else state.update({name: before})
+            empty()
+
+        self.entry.hold(Cleanup(release, Release.BATCHES, lifetime))
+
+    def sprite_clock(self, lifetime: Lifetime) -> GameClock:
+        if lifetime not in self.sprite_clocks:
+            self.sprite_clocks[lifetime] = GameClock()
+            self._own(Cleanup(lambda: clocks.close(self.sprite_clocks.pop(lifetime))), lifetime)
+        return self.sprite_clocks[lifetime]
+
+    def make_clock(self, host: AppHost) -> GameClock:
+        clock = self.clock = GameClock()
+        self._own(ClockHolding(clock, self.entry.runner, host.services.gates, self.ticked))
+        self._own(Cleanup(lambda: clocks.close(clock)))
+        return clock
+
+    def make_input(self, host: AppHost) -> InputHolding:
+        scene, listener = self.entry.scene, listener_of(context := InputContext())
+        listener.own, listener.objects, listener.scene = bindings_of(scene), self.listeners, scene
+        level: Level = host.priority, False
+        self.input = InputHolding(host.services.app.input, context, self.entry, lambda: level)
+        for method, action, release in declared_by(type(scene)).handlers:
+            context.on(action, getattr(scene, method), release=release)
+        self._own(self.input)
+        return self.input
+
+    def make_assets(self, host: AppHost) -> AssetScope:
+        from scenekit._assets.scope import scope_of_a_load
+
+        entry = self.entry
+        self.assets = scope_of_a_load(
+            host.services.app.assets, entry.name, lambda: entry.has_loaded
+        )
+        holding = AssetsHolding(self.assets)
+        holding.lifetime = Lifetime.STAY
+        entry.hold(holding)
+        return self.assets
+
+    def _own(self, holding: Holding, lifetime: Lifetime = Lifetime.LOAD) -> None:
+        holding.phase, holding.lifetime = Release.REGISTRATIONS, lifetime
+        self.entry.hold(holding)
+
+
+def parts_of(entry: Entry) -> Parts:
+    if entry.parts is None:
+        entry.parts = Parts(entry)
+    parts: Parts = entry.parts
+    return parts
+
+
+def find_host(entry: Entry) -> AppHost | None:
+    """The layer that the scene is on, or was last on."""
+    host = entry.machine and entry.machine.host
+    return host if isinstance(host, AppHost) else None
+
+
+def host_of(scene: Scene, what: str) -> AppHost:
+    """As `find_host`, but it raises an error about the scene's member `what`."""
+    if (host := find_host(entry := entry_of(scene))) is None:
+        raise too_early(entry, what)
+    return host
+
+
+def too_early(entry: Entry, what: str) -> SceneError:
+    if entry.is_in_use:
+        return SceneError(f"{entry.name}.{what} needs a SceneCoordinator, not a bare SceneStack.")
+    return SceneError(
+        f"{entry.name}.{what} exists from load() on, until the scene leaves. "
+        "Move this code into load() or enter()."
+    )
+
+
+class NodeHolding(Holding):
+    """`drawn_with` are the batches that the scene draws anyway."""
+
+    _clock: ClockHolding | None = None
+    _joined = False
+
+    def __init__(self, parts: Parts, node: Any, drawn_with: list[object]) -> None:
+        draws, listens = hasattr(node, "draw"), any(hasattr(node, name) for name in EVENTS)
+        if not (draws or listens or switch_type(node)):
+            raise TypeError(
+                f"{parts.entry.name} cannot attach {node!r}. "
+                "A node has a draw() method, or pyglet handlers such as on_mouse_press()."
+            )
+        self._parts, self._node, self._listens = parts, node, listens
+        self._undo = ExitStack()
+        batch = getattr(node, "batch", None)
+        if draws and (batch is None or batch not in drawn_with):
+            self._undo.enter_context(parts.nodes.add(node))
+        if listens:
+            self._undo.enter_context(parts.listeners.add(node))
+
+    def follow(self, readiness: Readiness) -> None:
+        # Joined late, because a constructor may attach nodes before there is an app.
+        parts, entry = self._parts, self._parts.entry
+        if not self._joined and entry.is_in_use and (host := find_host(entry)):
+            self._joined, services = True, host.services
+            if self._listens:
+                objects.stop_listening(services.backend.platform.window, self._node)
+            if switch_type(self._node):
+                self._clock = ClockHolding(self._node, entry.runner, services.gates, parts.ticked)
+        if self._clock:
+            self._clock.follow(readiness)
+
+    def undo(self) -> None:
+        self._undo.close()
+        if self._clock:
+            self._clock.undo()
+
+    def release(self) -> object:
+        self._undo.close()
+        if self._clock:
+            self._clock.release()
+        if hasattr(self._node, "delete") and not objects.is_deleted(self._node):
+            return self._node.delete()
+        return None

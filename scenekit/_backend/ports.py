@@ -1,0 +1,146 @@
+"""The ports of a back end. Textures, batches and matrices pass through them as opaque values."""
+
+from __future__ import annotations
+
+import random
+import time
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from typing import Any, NamedTuple, Protocol, TypeAlias
+
+from scenekit._backend.viewport import Area, Size, Viewport
+from scenekit._base.color import Color
+from scenekit._base.images import Pixels
+
+Send: TypeAlias = Callable[..., bool | None]
+"""Takes an event's name and arguments, and says whether it was consumed."""
+Guard: TypeAlias = Callable[..., object]
+"""Takes a name for messages, a function and its arguments. It reports an error, and goes on."""
+GetBatch: TypeAlias = Callable[[], Any]
+"""A function, since a batch cannot be made where there is no OpenGL."""
+
+
+class Platform(Protocol):
+    """The window, its events and the frames."""
+
+    window: Any
+
+    def measure(self) -> tuple[Size, Size]:
+        """The window's size, in points and in pixels."""
+
+    def connect(self, send: Send, undo: ExitStack) -> None:
+        """Send the window's input and `on_close` until `undo` closes."""
+
+    def start(
+        self, draw: Callable[[], None], quit_all: Callable[[], object], undo: ExitStack
+    ) -> None:
+        """Take over the frames. `quit_all` is for a signal or a logout, and is thread-safe."""
+
+    def pump(self) -> None:
+        """Dispatch the events that have arrived."""
+
+    def present(self, dt: float, guard: Guard) -> None:
+        """Draw and show a frame."""
+
+    def has_ended(self) -> bool:
+        """Whether the game has ended the platform's loop, or closed the window."""
+
+    def animation(self, frames: Sequence[tuple[Any, float]], *, loop: bool) -> Any: ...
+
+    def sound_decoder(self, suffix: str) -> Callable[[bytes], Any]: ...
+
+
+class Picture(Protocol):
+    """An image on the GPU that a frame is copied to, or drawn into."""
+
+    @property
+    def texture(self) -> Any: ...
+
+
+class Pass(Protocol):
+    """A fragment shader over the whole of an area, drawn as part of a batch."""
+
+    values: dict[str, Any]  # The uniforms, textures included.
+    sharp: tuple[str, ...]  # The textures that are read pixel for pixel.
+    visible: bool
+
+
+class Canvas(Protocol):
+    """A frame that is being drawn."""
+
+    def clear(self, viewport: Viewport, color: Color | None) -> None:
+        """Fill the scenes' area with `color`, or the window's own, and any bars with black."""
+
+    def tint(self, area: Area, color: Color) -> None: ...
+
+    def draw_world(self, area: Area, view: Any, draw: Callable[[], object]) -> None:
+        """Call `draw` with the camera `view` on `area`, whatever was drawn before."""
+
+    def draw_flat(self, area: Area, batch: Any) -> None:
+        """Draw with no camera, in front of any depth that a scene has left."""
+
+    def capture(self, area: Area, into: Picture | None = None) -> Picture:
+        """Copy `area` of the frame. Give a new picture back to the renderer afterwards."""
+
+    def show(self, area: Area, picture: Picture) -> None: ...
+
+
+class Renderer(Protocol):
+    has_gl: bool
+
+    def activate(self) -> None:
+        """Make its context the current one."""
+
+    def draw(
+        self, viewport: Viewport, paint: Callable[[Canvas], None], into: Picture | None = None
+    ) -> None:
+        """Call `paint` for the window or for `into`, unless there is nothing to draw on."""
+
+    def take_picture(self, area: Area) -> Picture | None: ...
+
+    def give_back(self, picture: Picture | None) -> None: ...
+
+    def take_cold(self) -> bool:
+        """Whether a shader is new since the last call. Drivers finish it at its first draw."""
+
+    def add_pass(self, batch: GetBatch, fragment: str, name: str) -> Pass:
+        """`name` is for compile errors."""
+
+    def add_box(self, batch: GetBatch, order: int, color: Color) -> Any:
+        """A rectangle with pyglet's attributes, as are the next two."""
+
+    def add_disc(self, batch: GetBatch, x: float, y: float, radius: float, color: Color) -> Any: ...
+
+    def add_label(self, batch: GetBatch, order: int, **style: Any) -> Any: ...
+
+    def max_side(self) -> int: ...
+
+    def upload(self, pixels: Pixels, *, nearest: bool = False) -> Any: ...
+
+    def free(self, texture: Any) -> None: ...
+
+    def install_font(self, data: bytes) -> None: ...
+
+    def close(self) -> None: ...
+
+
+class Timing:
+    """Everything that depends on chance, or on how fast the machine is."""
+
+    works_between_frames = True
+
+    def now(self) -> float:
+        return time.perf_counter()
+
+    def make_random(self) -> random.Random:
+        return random.Random()
+
+    def share(self, seconds: float, budget: float) -> float:
+        """How much of a frame's budget to charge for a piece of work that took `seconds`."""
+        return seconds / budget
+
+
+class Backend(NamedTuple):
+    platform: Platform
+    renderer: Renderer
+    timing: Timing

@@ -1,0 +1,61 @@
+"""Making and recognising the pyglet objects that a game and scenekit pass to each other."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from pyglet.math import Mat4, Vec2
+
+from scenekit._base.images import Pixels
+
+if TYPE_CHECKING:
+    from pyglet.graphics import Batch
+
+    from scenekit._backend.pyglet.batches import GuestBatch
+
+
+def vector(x: float, y: float) -> Vec2:
+    return Vec2(x, y)
+
+
+def identity() -> Mat4:
+    return Mat4()
+
+
+def make_batch() -> Batch:
+    from pyglet.graphics import Batch
+
+    return Batch()
+
+
+def lend_batch(host: Batch) -> GuestBatch:
+    from scenekit._backend.pyglet.batches import GuestBatch
+
+    return GuestBatch(host)
+
+
+def empty_batch(batch: Batch) -> None:
+    from scenekit._backend.pyglet.batches import empty
+
+    empty(batch)
+
+
+def stop_listening(window: Any, node: object) -> None:
+    """A `pyglet.gui.Frame` pushes itself on its window."""
+    if window is not None:
+        window.remove_handlers(node)
+
+
+def is_deleted(node: object) -> bool:
+    """Whether it is a sprite or a shape whose `delete` has run, and would raise a second time."""
+    return getattr(node, "_vertex_list", True) is None
+
+
+def as_mask(image: Any) -> Any:
+    """A whole texture as it is, another pyglet image as `Pixels`, and anything else as `None`."""
+    if hasattr(image, "bind") and not hasattr(image, "owner"):  # A region of an atlas has one.
+        return image
+    if not hasattr(image, "get_image_data"):
+        return None
+    data = image.get_image_data().get_bytes("RGBA", image.width * 4)
+    return Pixels(image.width, image.height, bytes(data))

@@ -1,0 +1,115 @@
+"""pyglet as the platform of an app, with a window or without."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from typing import Any
+
+import pyglet
+
+from scenekit._backend.headless import HeadlessRenderer
+from scenekit._backend.ports import Backend, Guard, Renderer, Send, Timing
+from scenekit._backend.pyglet import pump, system
+from scenekit._backend.pyglet.gamepads import Gamepads
+from scenekit._backend.pyglet.window import listen, push_handlers
+from scenekit._backend.viewport import Size
+
+
+def make_backend(window: Any, size: Size) -> Backend:
+    """`size` is for an app with no window."""
+    platform = WindowlessPlatform(size) if window is None else WindowPlatform(window)
+    return Backend(platform, make_renderer(window), Timing())
+
+
+def make_renderer(window: Any) -> Renderer:
+    if window is None:
+        return HeadlessRenderer()
+    from scenekit._backend.pyglet.renderer import PygletRenderer
+
+    return PygletRenderer(window)
+
+
+class WindowlessPlatform:
+    """It still serves pyglet's clock, its posted events and any windows of the game's own."""
+
+    window: Any = None
+
+    def __init__(self, size: Size) -> None:
+        self._size = size
+
+    def measure(self) -> tuple[Size, Size]:
+        return self._size, self._size
+
+    def connect(self, send: Send, undo: ExitStack) -> None:
+        pass
+
+    def start(
+        self, draw: Callable[[], None], quit_all: Callable[[], object], undo: ExitStack
+    ) -> None:
+        self._draw = draw
+        pump.start(quit_all, undo)
+
+    def pump(self) -> None:
+        pump.pump()
+
+    def present(self, dt: float, guard: Guard) -> None:
+        if self.window is None or self.window.context is None:
+            self._draw()  # Transitions wait for frames, seen or not.
+        for window in list(pyglet.app.windows):
+            if window.visible or window is self.window:
+                guard("on_draw", window.draw, dt)
+
+    def has_ended(self) -> bool:
+        return pump.exit_requested()
+
+    def animation(self, frames: Sequence[tuple[Any, float]], *, loop: bool) -> Any:
+        from pyglet.image.animation import Animation, AnimationFrame
+
+        made = [AnimationFrame(image, seconds) for image, seconds in frames]
+        if not loop:
+            made[-1].duration = None
+        return Animation(made)
+
+    def sound_decoder(self, suffix: str) -> Callable[[bytes], Any]:
+        from pyglet import media  # Here, since a first import belongs on the window's thread.
+
+        return lambda data: media.load(f"sound{suffix}", io.BytesIO(data), streaming=False)
+
+
+class WindowPlatform(WindowlessPlatform):
+    def __init__(self, window: Any) -> None:
+        self.window = window
+        self._frames = 0
+        self._logging_out = False
+
+    def measure(self) -> tuple[Size, Size]:
+        return self.window.get_size(), self.window.get_framebuffer_size()
+
+    def connect(self, send: Send, undo: ExitStack) -> None:
+        self._gamepads = Gamepads(send)
+        listen(self.window, send, undo)
+
+    def start(
+        self, draw: Callable[[], None], quit_all: Callable[[], object], undo: ExitStack
+    ) -> None:
+        def log_out() -> None:
+            self._logging_out = True
+            quit_all()
+
+        super().start(draw, quit_all, undo)
+        push_handlers(self.window, undo, on_draw=draw)
+        system.on_logout(self.window, log_out, undo)
+        undo.callback(self._gamepads.close)
+
+    def pump(self) -> None:
+        # Windows ends the process once its next message is answered, so that waits for the saves.
+        if not self._logging_out:
+            super().pump()
+        self._frames += 1
+        if self._frames == 3:  # It is slow, so the first frames go first.
+            self._gamepads.open()
+
+    def has_ended(self) -> bool:
+        return super().has_ended() or self.window.context is None

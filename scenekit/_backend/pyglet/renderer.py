@@ -1,0 +1,155 @@
+"""One window's OpenGL, and the programs and pictures that an app keeps for it."""
+
+from __future__ import annotations
+
+import functools
+import io
+from collections.abc import Callable
+from typing import Any
+
+import pyglet
+from pyglet import gl
+from pyglet.graphics import Batch, Group
+from pyglet.graphics.shader import ShaderProgram
+
+from scenekit._backend import ports
+from scenekit._backend.pyglet.batches import empty
+from scenekit._backend.pyglet.canvas import Canvas
+from scenekit._backend.pyglet.picture import Picture, Pictures
+from scenekit._backend.pyglet.quad import Quad, Samplers, compile_program
+from scenekit._backend.viewport import Area, Viewport
+from scenekit._base.color import Color, rgba
+from scenekit._base.images import Pixels
+
+MAX_PROGRAMS = 64  # A game that generates its shaders must not fill the GPU with old ones.
+
+_FILL = """#version 330 core
+in vec2 sk_uv;
+out vec4 result;
+uniform vec4 color;
+uniform sampler2D picture;
+void main() { result = %s; }
+"""
+
+
+class PygletRenderer:
+    has_gl = True
+
+    def __init__(self, window: Any) -> None:
+        self._window = window
+        self._pictures = Pictures()
+        self._closed = self._cold = False
+        self._samplers: Samplers | None = None
+        self._programs: dict[str, ShaderProgram] = {}  # The most recently used is last.
+        self._fills: dict[str, tuple[Batch, Quad]] = {}
+
+    @property
+    def _is_open(self) -> bool:
+        """The game may have closed the window itself."""
+        return not self._closed and self._window.context is not None
+
+    def activate(self) -> None:
+        if gl.current_context is not (context := self._window.context) and context is not None:
+            self._window.switch_to()
+
+    def draw(
+        self, viewport: Viewport, paint: Callable[[ports.Canvas], None], into: Any = None
+    ) -> None:
+        if not self._is_open:
+            return
+        self.activate()
+        window = self._window
+        projection, view = window.projection, window.view
+        canvas = Canvas(window, self._pictures, self._fill, into.as_target() if into else 0)
+        try:
+            paint(canvas)
+        finally:
+            if self._is_open:
+                canvas.look_at(viewport.whole, projection, view)  # As the game had it.
+                if into:
+                    gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, 0)
+
+    def take_picture(self, area: Area) -> Picture | None:
+        self.activate()
+        return self._pictures.take(area) if self._is_open else None
+
+    def give_back(self, picture: ports.Picture | None) -> None:
+        self._pictures.give_back(picture)
+
+    # Things to draw.
+
+    def take_cold(self) -> bool:
+        cold, self._cold = self._cold, False
+        return cold
+
+    def add_pass(self, batch: ports.GetBatch, fragment: str, name: str) -> Quad:
+        self.activate()
+        self._samplers = self._samplers or Samplers()
+        program = self._programs.pop(fragment, None)
+        if program is None:
+            program = compile_program(fragment, name)
+            self._cold = True
+        self._programs[fragment] = program
+        if len(self._programs) > MAX_PROGRAMS:
+            del self._programs[next(iter(self._programs))]
+        return Quad(program, batch(), self._samplers)
+
+    def _fill(self, expression: str) -> tuple[Batch, Quad]:
+        if expression not in self._fills:
+            batch = Batch()
+            self._fills[expression] = (
+                batch,
+                self.add_pass(lambda: batch, _FILL % expression, "fill"),
+            )
+        return self._fills[expression]
+
+    def add_box(self, batch: ports.GetBatch, order: int, color: Color) -> Any:
+        paint: Any = rgba(color)
+        return pyglet.shapes.Rectangle(0, 0, 0, 0, paint, batch=batch(), group=Group(order))
+
+    def add_disc(
+        self, batch: ports.GetBatch, x: float, y: float, radius: float, color: Color
+    ) -> Any:
+        paint: Any = rgba(color)
+        return pyglet.shapes.Circle(x, y, radius, color=paint, batch=batch())
+
+    def add_label(self, batch: ports.GetBatch, order: int, **style: Any) -> Any:
+        return pyglet.text.Label(batch=batch(), group=Group(order), **style)
+
+    # Assets. `textures` is imported late, since `pyglet.image` loads every codec.
+
+    def max_side(self) -> int:
+        self.activate()
+        limit = gl.GLint()
+        gl.glGetIntegerv(gl.GL_MAX_TEXTURE_SIZE, limit)
+        return limit.value
+
+    def upload(self, pixels: Pixels, *, nearest: bool = False) -> Any:
+        from scenekit._backend.pyglet import textures
+
+        return textures.upload(pixels, nearest=nearest)
+
+    def free(self, texture: Any) -> None:
+        texture.__del__()  # It waits for its context to be current, and is safe twice.
+
+    def install_font(self, data: bytes) -> None:
+        _install_font(data)
+
+    def close(self) -> None:
+        if self._is_open:
+            self.activate()
+            self._pictures.close()
+            for batch, _ in self._fills.values():
+                empty(batch)
+            for program in self._programs.values():
+                program.delete()
+            if self._samplers:
+                self._samplers.delete()
+        self._closed = True
+        self._fills.clear()
+        self._programs.clear()
+
+
+@functools.cache  # pyglet cannot remove a font, so each is added only once.
+def _install_font(data: bytes) -> None:
+    pyglet.font.add_file(io.BytesIO(data))

@@ -1,0 +1,57 @@
+"""A platform whose time, size and events come from a program, and not from a player."""
+
+from __future__ import annotations
+
+import sys
+from contextlib import ExitStack
+
+import pyglet.clock
+
+from scenekit._backend.ports import Backend, Send, Timing
+from scenekit._backend.pyglet.offscreen import Offscreen
+from scenekit._backend.pyglet.platform import WindowlessPlatform, make_renderer
+from scenekit._backend.pyglet.window import listen
+from scenekit._backend.viewport import Size
+
+
+class ScriptedPlatform(WindowlessPlatform):
+    """pyglet's global clock follows `timing` until `undo` closes."""
+
+    def __init__(self, size: Size, timing: Timing, undo: ExitStack, *, gl: bool) -> None:
+        self._measured = size, size
+        undo.callback(pyglet.clock.set_default, pyglet.clock.get_default())
+        self._clock = pyglet.clock.Clock(timing.now)
+        self._clock.tick()
+        pyglet.clock.set_default(self._clock)
+        self.offscreen = Offscreen(size) if gl else None
+        if self.offscreen:
+            undo.callback(self.offscreen.close)
+            self.window = self.offscreen.window
+        self.backend = Backend(self, make_renderer(self.window), timing)
+
+    def measure(self) -> tuple[Size, Size]:
+        if self.window is None:
+            return self._measured
+        return self.window.get_size(), self.window.get_framebuffer_size()
+
+    def resize(self, points: Size, pixels: Size) -> None:
+        self._measured = points, pixels
+        if self.offscreen:
+            self.offscreen.resize(points, pixels)
+
+    def connect(self, send: Send, undo: ExitStack) -> None:
+        self._send = send
+        if self.window is not None:
+            listen(self.window, send, undo)
+
+    def send(self, event: str, *args: object) -> None:
+        """Through the window if there is one, so that the game's own handlers on it see it too."""
+        if self.window is not None and event in self.window.event_types:
+            self.window.dispatch_event(event, *args)
+        else:
+            self._send(event, *args)
+
+    def pump(self) -> None:
+        if module := sys.modules.get("pyglet.app"):
+            module.platform_event_loop.dispatch_posted_events()
+        self._clock.tick()

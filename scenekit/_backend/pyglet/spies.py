@@ -1,0 +1,82 @@
+"""Reports what a game gives to pyglet, each with a function that says if it is still there."""
+
+from __future__ import annotations
+
+import weakref
+from collections.abc import Callable
+from contextlib import ExitStack
+from typing import Any, TypeAlias
+
+import pyglet
+
+from scenekit._base.patching import patch
+
+Alive: TypeAlias = Callable[[], object]
+
+
+def watch_clock(scheduled: Callable[[object, Alive], None], undo: ExitStack) -> None:
+    clock = pyglet.clock.get_default()
+
+    def schedule(real: Any, fn: Any, *args: Any, **kwargs: Any) -> None:
+        def alive() -> bool:
+            items = (*clock._schedule_items, *clock._schedule_interval_items)
+            return any(item.func == fn for item in items)
+
+        real(fn, *args, **kwargs)
+        # pyglet's own, such as the blinking of a caret, are not the game's to undo.
+        if not (getattr(fn, "__module__", None) or "").startswith("pyglet."):
+            scheduled(fn, alive)
+
+    for name in ("schedule", "schedule_once", "schedule_interval", "schedule_interval_soft"):
+        patch(undo, clock, name, schedule)
+
+
+def watch_handlers(
+    window: Any, pushed: Callable[[list[str], Alive], None], undo: ExitStack
+) -> None:
+    def push_handlers(real: Any, *args: Any, **kwargs: Any) -> None:
+        real(*args, **kwargs)
+        frame = window._event_stack[0]
+        pushed(list(frame), lambda: frame and any(frame is other for other in window._event_stack))
+
+    patch(undo, window, "push_handlers", push_handlers)
+
+
+def watch_gl_objects(made: Callable[[str, Alive], None], undo: ExitStack) -> None:
+    """Textures, framebuffers and renderbuffers, apart from those that pyglet caches for good."""
+    from pyglet import image
+    from pyglet.image import atlas, buffer
+
+    watched, cached = (image.Texture, buffer.Framebuffer, buffer.Renderbuffer), 0
+
+    def init(real: Any, obj: Any, *args: Any, **kwargs: Any) -> None:
+        real(obj, *args, **kwargs)
+        if not cached and type(obj) in watched:
+            reference = weakref.ref(obj)
+            made(type(obj).__name__, lambda: getattr(reference(), "id", None))
+
+    def fill_cache(real: Any, *args: Any, **kwargs: Any) -> object:
+        nonlocal cached
+        cached += 1
+        try:
+            return real(*args, **kwargs)
+        finally:
+            cached -= 1
+
+    for cls in watched:
+        patch(undo, cls, "__init__", init)
+    for owner, name in (
+        (image.ImageData, "create_texture"),
+        (image.ImageData, "get_mipmapped_texture"),
+        (image.CompressedImageData, "get_texture"),
+        (image.CompressedImageData, "get_mipmapped_texture"),
+        (atlas.TextureAtlas, "__init__"),
+    ):
+        patch(undo, owner, name, fill_cache)
+
+
+def flush_default_batch() -> None:
+    """pyglet's batch for sprites that have none keeps their textures until it is rebuilt."""
+    from scenekit._backend.pyglet.batches import empty
+
+    empty(pyglet.graphics.get_default_batch(), lambda formats: False)

@@ -1,0 +1,103 @@
+"""Where in the window the scenes are drawn, and at what scale."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import Literal, TypeAlias
+
+import attrs
+
+Size: TypeAlias = tuple[int, int]
+Fit: TypeAlias = Literal["letterbox", "expand"]
+
+
+@attrs.frozen
+class Area:
+    """A rectangle of the framebuffer, and the scene pixels that it spans."""
+
+    pixels: tuple[int, int, int, int]  # x, y, width, height
+    size: Size
+
+
+@attrs.frozen
+class Viewport:
+    scenes: Area
+    whole: Area  # With the bars that a virtual resolution leaves.
+    pixels_per_point: float  # pyglet gives mouse positions in points.
+
+    def position(self, x: float, y: float) -> tuple[float, float]:
+        """A mouse position, in scene pixels."""
+        left, bottom, _, _ = self.scenes.pixels
+        return self.distance(x - left / self.pixels_per_point, y - bottom / self.pixels_per_point)
+
+    def distance(self, dx: float, dy: float) -> tuple[float, float]:
+        (_, _, width, height), size = self.scenes.pixels, self.scenes.size
+        return (
+            dx * self.pixels_per_point * size[0] / width,
+            dy * self.pixels_per_point * size[1] / height,
+        )
+
+
+def check_size(name: str, size: Size) -> Size:
+    if not (
+        isinstance(size, tuple | list)
+        and len(size) == 2
+        and all(isinstance(side, int) and side > 0 for side in size)
+    ):
+        raise ValueError(f"{name} must be two whole numbers above zero, not {size!r}.")
+    return size[0], size[1]
+
+
+@attrs.frozen
+class Resolution:
+    """How a game wants its pixels mapped to any window."""
+
+    virtual_size: Size | None = attrs.field(default=None)
+    fit: Fit = attrs.field(default="letterbox")
+    integer_scale: bool = False
+
+    def __attrs_post_init__(self) -> None:
+        if self.virtual_size is not None:
+            check_size("virtual_size", self.virtual_size)
+        if self.fit not in ("letterbox", "expand"):
+            raise ValueError(f"fit must be 'letterbox' or 'expand', not {self.fit!r}.")
+
+    def viewport(self, points: Size, pixels: Size) -> Viewport:
+        density = pixels[0] / points[0]
+        if self.virtual_size is None:
+            area = Area((0, 0, *pixels), points)
+            return Viewport(area, area, density)
+        width, height = self.virtual_size
+        scale = min(pixels[0] / width, pixels[1] / height)
+        if self.integer_scale and scale >= 1:
+            scale = math.floor(scale)
+        whole = round(pixels[0] / scale), round(pixels[1] / scale)
+        if self.fit == "expand":
+            width, height = (int(side / scale + 1e-9) for side in pixels)
+        across, up = max(1, round(width * scale)), max(1, round(height * scale))
+        if self.fit == "expand" and not self.integer_scale:
+            across, up = pixels
+        rect = (pixels[0] - across) // 2, (pixels[1] - up) // 2, across, up
+        return Viewport(Area(rect, (width, height)), Area((0, 0, *pixels), whole), density)
+
+
+class Surface:
+    """The viewport of a window as it changes size."""
+
+    def __init__(self, measure: Callable[[], tuple[Size, Size]], resolution: Resolution) -> None:
+        self.resolution, self._measure = resolution, measure
+        self._measured = (1, 1), (1, 1)
+        self._viewport = resolution.viewport(*self._measured)
+
+    def viewport(self) -> Viewport:
+        """A window with no area keeps its last one, so that no game divides by zero."""
+        if (measured := self._measure()) != self._measured:
+            self._measured = measured
+            if self.has_area:
+                self._viewport = self.resolution.viewport(*measured)
+        return self._viewport
+
+    @property
+    def has_area(self) -> bool:
+        return min(*self._measured[0], *self._measured[1]) > 0

@@ -1,0 +1,1 @@
+"""Small things that every other folder uses. It imports none of them."""

@@ -1,0 +1,86 @@
+"""What asyncio lacks: a task that starts at the call, and a way to give up on one."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import contextvars
+import ctypes
+import sys
+from collections.abc import Callable, Coroutine, Iterator
+from types import FrameType
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+
+class EagerTask(asyncio.Task[T]):
+    """With `eager`, it runs inside the constructor up to its first wait."""
+
+    def __init__(
+        self, coro: Coroutine[Any, Any, T], context: contextvars.Context, *, eager: bool
+    ) -> None:
+        loop = asyncio.get_running_loop()
+        if not eager:
+            super().__init__(coro, loop=loop, context=context)
+        elif sys.version_info >= (3, 12):
+            super().__init__(coro, loop=loop, context=context, eager_start=True)
+        else:
+            # Python 3.11 has no `eager_start`, so the first step is caught on its way to the loop.
+            steps: list[Callable[[], object]] = []
+            own = vars(loop).get("call_soon")
+            vars(loop)["call_soon"] = lambda step, context: steps.append(step)
+            try:
+                super().__init__(coro, loop=loop, context=context)
+            finally:
+                vars(loop).update(call_soon=own) if own else vars(loop).pop("call_soon")
+            caller = asyncio.current_task(loop)
+            assert caller is not None
+            asyncio._leave_task(loop, caller)
+            try:
+                context.run(steps[0])
+            finally:
+                asyncio._enter_task(loop, caller)
+
+
+class Worker(asyncio.Task[None]):
+    """A task of the library's own, which a program that cancels every task cannot stop half-way.
+
+    It is passed to `hurry` instead, which must see to it that the work ends soon.
+    """
+
+    def __init__(
+        self,
+        coro: Coroutine[Any, Any, None],
+        context: contextvars.Context,
+        hurry: Callable[[Worker], object],
+    ) -> None:
+        self._hurry = hurry
+        super().__init__(coro, name="scenekit", context=context)
+
+    def cancel(self, msg: object = None) -> bool:
+        if not self.done():
+            self._hurry(self)
+        return False
+
+
+def coroutines_in(awaited: Any) -> Iterator[Any]:
+    """A waiting coroutine, the one that it awaits, and so on inwards."""
+    while getattr(awaited, "cr_frame", None):
+        yield awaited
+        awaited = awaited.cr_await
+
+
+def frames_in(awaited: object) -> list[FrameType]:
+    return [coroutine.cr_frame for coroutine in coroutines_in(awaited)]
+
+
+def abandon(awaited: object) -> None:
+    """See to it that a coroutine which ignores its cancellation never runs again."""
+    for coroutine in reversed(list(coroutines_in(awaited))):
+        with contextlib.suppress(BaseException):
+            coroutine.close()
+        if coroutine.cr_frame:
+            # A loop around a bare `except`. Python would close it again as it exits, and with no
+            # event loop left to wait on, it would spin for ever. So it is never freed.
+            ctypes.pythonapi.Py_IncRef(ctypes.py_object(coroutine))

@@ -1,1 +1,0 @@
-"""Everything that calls OpenGL. Only `viewport` can be imported without it."""

@@ -1,0 +1,74 @@
+"""Which piece of a game is running now.
+
+The answer lives in a context variable, so the helper tasks of `gather` and `wait_for` inherit it.
+It decides whether a navigation must queue, whether a wait could ever end, and who owns a leak.
+"""
+
+from __future__ import annotations
+
+import contextvars
+import enum
+from typing import TYPE_CHECKING
+
+from scenekit._base.errors import SceneError
+
+if TYPE_CHECKING:
+    from scenekit._stack.runner import Runner
+    from scenekit._stack.scope import Scope
+
+
+class Role(enum.Enum):
+    """The kinds of game code that are treated differently."""
+
+    ORDINARY = enum.auto()
+    TASK = enum.auto()  # Its navigations queue while its scene is arriving.
+    SAVE = enum.auto()  # It cannot call `save`.
+    CLOSE_REQUEST = enum.auto()  # Its navigations queue.
+    MADE_UP_RELEASE = enum.auto()  # Its navigations are ignored.
+
+
+class Activity:
+    """One run of a hook, task, handler, save or effect."""
+
+    __slots__ = ("blocking", "owner", "retired", "role", "runner", "what")
+
+    def __init__(
+        self,
+        what: str,
+        runner: Runner | None,
+        owner: Scope | None = None,
+        role: Role = Role.ORDINARY,
+    ) -> None:
+        self.what = what  # Only for messages.
+        self.runner, self.owner, self.role = runner, owner, role
+        self.blocking = False  # The runner's stack cannot go on until this is over.
+        self.retired = False  # A task that was cancelled because its owner is leaving.
+
+    def __str__(self) -> str:
+        return self.what if self.owner is None else self.owner.describe(self.what)
+
+
+current: contextvars.ContextVar[Activity | None]
+current = contextvars.ContextVar("scenekit.activity", default=None)
+
+
+def context_for(activity: Activity | None) -> contextvars.Context:
+    """The caller's context variables, for a task that runs as `activity`."""
+    context = contextvars.copy_context()
+    context.run(current.set, activity)
+    return context
+
+
+def blocking(runner: Runner | None) -> Activity | None:
+    """The running activity, if the stack of `runner` is waiting for it."""
+    activity = current.get()
+    return activity if activity and activity.blocking and activity.runner is runner else None
+
+
+def refuse_endless_wait(runner: Runner | None, wait: str, fix: str) -> None:
+    """Raise if the stack waits for the caller, since `wait` in turn needs the stack to go on."""
+    if activity := blocking(runner):
+        raise SceneError(
+            f"{wait} could never finish inside {activity}, because the stack is waiting for "
+            f"that to return. {fix}"
+        )

@@ -1,0 +1,277 @@
+"""The stack as its owner sees it: calls go in, and one task at a time carries them out."""
+
+from __future__ import annotations
+
+import asyncio
+import functools
+import itertools
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from scenekit._base.errors import SceneError
+from scenekit._base.pending import Outcome
+from scenekit._base.registration import AppRegistration, Registry
+from scenekit._base.tasks import Worker
+from scenekit._stack.activity import Role, blocking, context_for, current, refuse_endless_wait
+from scenekit._stack.change import Change, StackEvent, Workshop
+from scenekit._stack.entry import Dismissal, Entry, State, entry_of
+from scenekit._stack.job import Job
+from scenekit._stack.operation import Operation, SceneOperation
+from scenekit._stack.ports import Errors, Host, Instrument, Owner, Saves, Transitions
+from scenekit._stack.request import NAVIGATIONS, Default, Request
+from scenekit._stack.roster import Roster
+from scenekit._stack.runner import Runner
+from scenekit._stack.scene import Scene
+from scenekit._stack.schedule import OnConflict, Schedule
+from scenekit._stack.scope import Cleanup, Lifetime, Release
+
+
+class Progress(NamedTuple):
+    """What a stack is doing, for messages and tools."""
+
+    operations: tuple[str, ...]  # The one in flight, then those that are queued.
+    waiting_for: Job[Any] | None
+
+
+class Machine:
+    """`timeout` is how long code that was cancelled, or that holds up a shutdown, may take."""
+
+    def __init__(
+        self,
+        *,
+        errors: Errors,
+        host: Host,
+        owner: Owner,
+        saves: Saves,
+        transitions: Transitions,
+        instrument: Instrument,
+        timeout: float,
+    ) -> None:
+        self.host, self._owner = host, owner
+        self.loop: asyncio.AbstractEventLoop | None = None
+        self.runner = runner = Runner(errors, instrument, timeout, host.before_game_code)
+        self.observers: Registry[Callable[[StackEvent], object]] = Registry()
+        self._roster = roster = Roster(runner, self._admitted)
+        self._schedule = schedule = Schedule(roster, runner)
+        self._shop = Workshop(roster, schedule, runner, owner, saves, transitions, self.observers)
+        self._worker: Worker | None = None
+
+    # What it has, and what it is doing.
+
+    @property
+    def entries(self) -> Sequence[Entry]:
+        """The last commit, bottom first."""
+        return self._roster.committed
+
+    @property
+    def with_leaving(self) -> Sequence[Entry]:
+        """The last commit, and the scenes that it took off if they have not been released."""
+        return self._roster.committed + self._roster.leaving
+
+    @property
+    def awake(self) -> Sequence[Entry]:
+        return self._roster.awake[:]
+
+    @property
+    def is_idle(self) -> bool:
+        return not self._schedule.queue
+
+    @property
+    def is_navigating(self) -> bool:
+        return any(op.request.kind in NAVIGATIONS for op in self._schedule.queue)
+
+    @property
+    def is_suspended(self) -> bool:
+        return self._roster.suspended
+
+    @property
+    def will_be_suspended(self) -> bool:
+        kinds = (op.request.kind for op in reversed(self._schedule.queue))
+        last = next((kind for kind in kinds if kind in ("suspend", "resume")), None)
+        return self.is_suspended if last is None else last == "suspend"
+
+    @property
+    def shutdown(self) -> Operation | None:
+        """The shutdown, from when it is asked for."""
+        return self._schedule.shutdown
+
+    def progress(self) -> Progress:
+        waiting = self.runner.waiting_for if self._schedule.running else ()
+        return Progress(tuple(map(str, self._schedule.queue)), waiting[-1] if waiting else None)
+
+    # Calls.
+
+    def check_thread(self, call: object) -> None:
+        loop = asyncio._get_running_loop()
+        if loop is None or (loop is not self.loop and self.loop and self.loop.is_running()):
+            raise SceneError(
+                f"{call} was called outside the thread that runs the game's asyncio loop. "
+                "Call it from async code, or pass it to loop.call_soon_threadsafe()."
+            )
+        self.loop = loop
+
+    def submit(self, request: Request, on_conflict: OnConflict) -> Operation:
+        """Accept `request`, or raise and change nothing."""
+        self.check_thread(request)
+        operation = Operation(request, self.runner, self._cancel)
+        self._schedule.add(operation, on_conflict, current.get())
+        if not operation.done:
+            for entry in map(entry_of, request.scenes):
+                if entry.state is State.NEW:
+                    entry.dismissal = None  # `dismiss` counts from the navigation on.
+            self._accepted(operation)
+        return operation
+
+    def shut_down(self) -> Operation:
+        if (shutdown := self._schedule.shutdown) is None:
+            self.check_thread("shutdown()")
+            shutdown = self._schedule.shutdown = Operation(
+                Request("shutdown"), self.runner, self._cancel
+            )
+            shutdown.asker = None if blocking(self.runner) else current.get()
+            self._schedule.queue.append(shutdown)
+            self._hurry(self._start_worker())
+            self._accepted(shutdown)
+        return shutdown
+
+    def preload(self, scene: Scene) -> AppRegistration:
+        self.check_thread("preload()")
+        entry, roster = entry_of(scene), self._roster
+        if not entry.is_in_use and not self.shutdown:
+            roster.preload(entry)
+        elif entry.is_in_use and entry not in roster.preloading:
+            raise SceneError(f"preload(): that {entry.name} is already in use. Make a new one.")
+
+        def discard() -> None:
+            if entry in roster.preloading and not self.shutdown:
+                self._enqueue(Request("tidy", (scene,)))
+
+        return AppRegistration(discard)
+
+    async def ask(self, push: Callable[[], Operation], default: object) -> object:
+        """Call `push`, and return what its scene passes to `dismiss`, or else `default`."""
+        refuse_endless_wait(
+            self.runner, "ask()", "Ask from an @action method or a start_task() task."
+        )
+        operation, dialog = push(), None
+        gone: Outcome[None] = Outcome(wait=self.runner.instrument.wait)
+
+        def opened() -> None:
+            nonlocal dialog
+            assert operation.plan is not None
+            dialog = entry_of(operation.plan.add[-1])
+            dialog.opened_with = operation.plan.transition
+            dialog.hold(Cleanup(lambda: gone.finish(None), Release.DEVICES, Lifetime.STAY))
+
+        operation.on_commit = opened
+        try:
+            await SceneOperation(operation)
+            if dialog is None:
+                return default
+            await gone
+        except BaseException:
+            operation.cancel()
+            if dialog is not None and dialog.is_in_use:
+                dismiss(dialog, default, Default.TRANSITION)
+            raise
+        answer = dialog.dismissal
+        return (
+            answer.result if answer and answer.operation and answer.operation.committed else default
+        )
+
+    def pop_dismissed(self) -> None:
+        """Pop a scene that has asked to go, if only HUDs are above it and nothing is in flight."""
+        if not self.is_idle or self.shutdown:
+            return
+        for entry in self._roster.top_scenes():
+            if (dismissal := entry.dismissal) is None:
+                continue
+            if dismissal.operation:  # It failed. Trying again is up to the scene.
+                entry.dismissal = None
+                continue
+            transition = dismissal.transition
+            if transition is Default.TRANSITION and entry.opened_with is not None:
+                transition = entry.opened_with
+            dismissal.operation = self._enqueue(Request("pop", (), entry.scene, transition))
+            return
+
+    # The worker.
+
+    def _enqueue(self, request: Request) -> Operation:
+        operation = Operation(request, self.runner, self._cancel)
+        self._schedule.queue.append(operation)
+        self._accepted(operation)
+        return operation
+
+    def _start_worker(self) -> Worker:
+        if self._worker is None:  # Not `create_task`, whose factory may run hooks inside the call.
+            self._worker = Worker(self._work(), context_for(None), self._hurry)
+        return self._worker
+
+    def _accepted(self, operation: Operation) -> None:
+        self._start_worker()
+        self.runner.instrument.accepted(operation)
+        self._owner.queued(operation)
+        self._schedule.refresh()
+
+    def _cancel(self, operation: Operation) -> None:
+        self._schedule.cancel(operation)
+        self._schedule.refresh()
+
+    def _hurry(self, worker: Worker) -> None:
+        self.runner.hurry(worker)
+        for operation in self._schedule.queue[:]:
+            if operation is not self.shutdown:
+                self._schedule.cancel(operation)
+
+    def _admitted(self, entry: Entry) -> None:
+        entry.machine, entry.former_parts = self, None
+        self.host.admitted(entry)
+
+    async def _work(self) -> None:
+        schedule, last = self._schedule, None
+        try:
+            for turn in itertools.count(1):
+                if not turn % 64:
+                    await asyncio.sleep(0)  # Scenes that redirect in a circle must not stop frames.
+                if not schedule.queue:
+                    # Going back may have been put off for an operation that was then cancelled.
+                    if last == "tidy" or self._roster.is_reconciled:
+                        return
+                    self._enqueue(Request("tidy"))
+                last = (await self._perform(schedule.queue[0])).request.kind
+        except Exception as error:
+            self.runner.errors.report(error)
+        finally:
+            self._worker = None
+            if schedule.queue and not schedule.running:  # The report may have asked for a shutdown.
+                self._start_worker()
+
+    async def _perform(self, operation: Operation) -> Operation:
+        schedule = self._schedule
+        schedule.running = operation
+        await Change(operation, self._shop).run()
+        schedule.running = None
+        del schedule.queue[0]
+        ended = functools.partial(self._owner.ended, operation)
+        for step in (ended, self.pop_dismissed, schedule.refresh):
+            try:
+                step()
+            except BaseException as error:
+                operation.fail(error)
+        operation.asker = operation.on_commit = None
+        operation.finish(operation.committed)
+        self.runner.instrument.finished(operation)
+        return operation
+
+
+def dismiss(entry: Entry, result: object, transition: object) -> None:
+    caller = current.get()
+    if entry.dismissal is not None or (caller and caller.role is Role.MADE_UP_RELEASE):
+        return
+    machine = entry.machine if entry.is_in_use else None
+    if machine:
+        machine.check_thread(f"{entry.name}.dismiss()")
+    entry.dismissal = Dismissal(result, transition)
+    if machine:
+        machine.pop_dismissed()

@@ -1,0 +1,101 @@
+"""What a call asks of a stack, and the plan that follows: keep the bottom scenes, add these."""
+
+from __future__ import annotations
+
+import enum
+from collections.abc import Sequence
+from typing import Literal, NamedTuple, TypeAlias
+
+from scenekit._base.errors import SceneError
+from scenekit._stack.entry import Entry
+from scenekit._stack.scene import Scene, is_hud
+
+Navigation: TypeAlias = Literal["start", "push", "pop", "replace", "pop_to", "reset", "clear"]
+# A `tidy` changes nothing. It brings the scenes back in line, and discards the preloads it names.
+Kind: TypeAlias = Navigation | Literal["suspend", "resume", "shutdown", "tidy"]
+Target: TypeAlias = Scene | type[Scene]
+
+REMOVALS = frozenset(("pop", "pop_to", "clear"))
+NAVIGATIONS = REMOVALS | {"start", "push", "replace", "reset"}
+
+
+class Default(enum.Enum):
+    """The value of `transition=` when a call names none."""
+
+    TRANSITION = "the destination's default_transition"
+
+
+def check_transition_type(transition: object) -> None:
+    if isinstance(transition, type):
+        name = transition.__name__
+        raise TypeError(f"{name} is a class, and a transition is needed. Write {name}().")
+    if not hasattr(transition, "reveal"):
+        raise TypeError(f"{transition!r} is not a transition. Pass one such as Fade(), or None.")
+
+
+class Request(NamedTuple):
+    kind: Kind
+    scenes: tuple[Scene, ...] = ()  # Bottom first.
+    target: Target | None = None
+    transition: object = None
+
+    def __str__(self) -> str:
+        subjects = self.scenes or (() if self.target is None else (self.target,))
+        return f"{self.kind}({', '.join(map(_name, subjects))})"
+
+
+class Plan(NamedTuple):
+    keep: int
+    add: tuple[Scene, ...]
+    remove: Sequence[Entry]  # Top first.
+    from_scene: Scene | None
+    to_scene: Scene | None
+    transition: object
+
+
+def plan(request: Request, stack: Sequence[Entry], count: int) -> Plan:
+    """What `request` does to the bottom `count` scenes of `stack`. Misuse raises `SceneError`."""
+    keep = _keep(request, stack, count)
+    add = request.scenes if request.kind in NAVIGATIONS else ()
+    remove = stack[keep:count][::-1]
+    to_scene = add[-1] if add else stack[keep - 1].scene if keep else None
+    transition = request.transition if add or remove else None
+    if transition is Default.TRANSITION:
+        destination = next((scene for scene in reversed(add) if not is_hud(scene)), to_scene)
+        transition = None if destination is None else destination.default_transition
+    return Plan(keep, add, remove, stack[count - 1].scene if count else None, to_scene, transition)
+
+
+def _keep(request: Request, stack: Sequence[Entry], count: int) -> int:
+    kind = request.kind
+    if kind == "start" and count:
+        raise SceneError(
+            f"{request} needs an empty stack, but {stack[count - 1].name} is on it. "
+            "Use replace() or reset()."
+        )
+    if kind == "pop" and not count:
+        raise SceneError("pop() found the stack empty. Check `count` first, or use quit().")
+    if request.target is not None:
+        return _find(kind, request.target, stack, count) + (kind == "pop_to")
+    if kind == "replace" and not is_hud(request.scenes[0]):
+        while count and is_hud(stack[count - 1].scene):  # They belong to the scene beneath.
+            count -= 1
+    if kind in ("pop", "replace"):
+        return max(count - 1, 0)
+    return 0 if kind in ("reset", "clear", "shutdown") else count
+
+
+def _find(kind: Kind, target: Target, stack: Sequence[Entry], count: int) -> int:
+    for index in reversed(range(count)):
+        scene = stack[index].scene
+        if scene is target or (isinstance(target, type) and isinstance(scene, target)):
+            return index
+    names = ", ".join(entry.name for entry in stack[max(count - 8, 0) : count]) or "nothing"
+    raise SceneError(
+        f"{kind}() cannot find {_name(target)} on the stack, which ends with: {names}. "
+        "Name a scene, or the class of a scene, that is on it."
+    )
+
+
+def _name(subject: Target) -> str:
+    return subject.__name__ if isinstance(subject, type) else str(subject.name)

@@ -1,0 +1,165 @@
+"""Which operation runs next, and what a newer one does to those before it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Literal, TypeAlias
+
+from scenekit._base.errors import SceneError
+from scenekit._stack.activity import Activity, Role
+from scenekit._stack.entry import Entry, entry_of, last_entry
+from scenekit._stack.operation import UNDECIDED, Operation, Phase
+from scenekit._stack.request import NAVIGATIONS, REMOVALS, Plan, Request, plan
+from scenekit._stack.roster import Roster
+from scenekit._stack.runner import Runner
+from scenekit._stack.scene import Scene, is_hud
+from scenekit._stack.scope import Readiness
+
+OnConflict: TypeAlias = Literal["cancel", "queue", "ignore"]
+
+
+class Schedule:
+    def __init__(self, roster: Roster, runner: Runner) -> None:
+        self._roster, self._runner = roster, runner
+        self.queue: list[Operation] = []  # The running one is first.
+        self.running: Operation | None = None
+        self.shutdown: Operation | None = None
+
+    def plan(self, request: Request, count: int | None = None) -> Plan:
+        """The plan for the stack's bottom `count` scenes. Raises `SceneError` on misuse."""
+        stack = self._roster.committed
+        count = len(stack) if count is None else count
+        for scene in request.scenes if request.kind in NAVIGATIONS else ():
+            self.check_free(request, scene, count)
+        return plan(request, stack, count)
+
+    def check_free(self, request: Request, scene: Scene, count: int) -> None:
+        """Raise if `scene` is on another stack, or among the bottom `count` of this one."""
+        if (entry := last_entry(scene)) is None or not entry.is_in_use:
+            return
+        elsewhere = entry.runner is not self._runner
+        if elsewhere or (entry.depth is not None and entry.depth < count):
+            raise SceneError(
+                f"{request}: that {entry.name} is already on {'another' if elsewhere else 'the'} "
+                "stack. Make a new one, or return to it with pop_to()."
+            )
+
+    def _try_plan(self, request: Request, count: int | None = None) -> Plan | None:
+        try:
+            return self.plan(request, count)
+        except SceneError:
+            return None
+
+    def next_plan(self) -> Plan | None:
+        """The plan of the first operation that may still commit."""
+        upcoming = next((op for op in self.queue if op.phase in UNDECIDED), None)
+        return self._try_plan(upcoming.request) if upcoming else None
+
+    def is_wanted(self, scene: Scene) -> bool:
+        """Whether a navigation that is still to run adds `scene`."""
+        later = (op.request for op in self.queue[1:] if op.request.kind in NAVIGATIONS)
+        return any(scene is other for request in later for other in request.scenes)
+
+    # Accepting.
+
+    def add(self, operation: Operation, on_conflict: OnConflict, caller: Activity | None) -> None:
+        """Give `operation` its first phase, or raise and change nothing."""
+        is_busy = on_conflict == "ignore" and any(op.request.kind != "tidy" for op in self.queue)
+        if is_busy or self.shutdown or (caller and caller.role is Role.MADE_UP_RELEASE):
+            operation.phase = Phase.REFUSED
+            operation.finish(False)
+            return
+        if caller and caller.runner is not self._runner:
+            caller = None
+        if caller and not caller.blocking:
+            operation.asker = caller
+        if caller and isinstance(caller.owner, Entry) and caller.owner.held is not None:
+            operation.phase = Phase.HELD
+            caller.owner.held.append(operation)
+            return
+        if not self.queue:
+            self.plan(operation.request)
+        elif on_conflict == "cancel" and not self._must_queue(operation.request, caller):
+            self._supersede(operation)
+        self.queue.append(operation)
+
+    def _must_queue(self, request: Request, caller: Activity | None) -> bool:
+        if request.kind == "push" and all(map(is_hud, request.scenes)):
+            return True
+        if caller is None:
+            return False
+        if caller.role is Role.TASK and isinstance(caller.owner, Entry) and self.running:
+            asker = caller.owner.scene
+            if self.running.committed and any(asker is s for s in self.running.request.scenes):
+                return True  # Its scene is still being revealed.
+        return caller.blocking or caller.role is Role.CLOSE_REQUEST
+
+    def _supersede(self, newer: Operation) -> None:
+        count = len(self._roster.committed)
+        hurry: list[Operation] = []
+        cancel: list[Operation] = []
+        for op in self.queue:
+            kind = op.request.kind
+            if kind not in NAVIGATIONS or op.phase is Phase.CANCELLED:
+                continue
+            if op.committed:
+                hurry.append(op)
+            elif kind in REMOVALS and not cancel and (removal := self._try_plan(op.request, count)):
+                count = removal.keep
+                hurry.append(op)
+            else:
+                cancel.append(op)
+        # A pop that cancels a push has gone back already. It only waits for that to finish.
+        if newer.request.kind == "pop" and cancel and cancel[-1].request.kind in ("push", "start"):
+            newer.phase = Phase.CANCELLED
+        else:
+            self.plan(newer.request, count)
+        for op in hurry:
+            op.hurry.set()
+        for op in cancel:
+            self.cancel(op)
+
+    def let_in(self, held: Sequence[Operation]) -> None:
+        """Queue the navigations of a scene that has arrived, in the order they were asked for."""
+        for operation in held:
+            if operation.phase is Phase.HELD:
+                operation.phase = Phase.QUEUED
+                self.queue.append(operation)
+        self.queue[1:] = sorted(self.queue[1:], key=lambda operation: operation.serial)
+
+    def cancel(self, operation: Operation) -> None:
+        phase = operation.phase
+        if phase in UNDECIDED:
+            operation.phase = Phase.CANCELLED
+        operation.hurry.set()
+        # A queued one keeps its turn if that is needed to release what a constructor registered.
+        if phase is Phase.QUEUED and not any(
+            entry_of(s).holdings for s in operation.request.scenes
+        ):
+            self.queue.remove(operation)
+            operation.finish(False)
+        elif phase is Phase.HELD:
+            operation.finish(False)
+
+    # What the scenes may do meanwhile.
+
+    def refresh(self) -> None:
+        """Nothing runs while a navigation is on its way, and input waits for the very end."""
+        most = Readiness.STOPPED if self.shutdown else Readiness.HAS_INPUT
+        for op in self.queue:
+            if op.request.kind in NAVIGATIONS and not self._moves_only_huds(op):
+                is_shown = op.phase in (Phase.REVEALING, Phase.FINISHING)
+                most = min(most, Readiness.RUNNING if is_shown else Readiness.STOPPED)
+        running = self.running
+        if running and running.plan and running.phase is not Phase.REVEALING:
+            self._roster.set_readiness(most, stopped=running.plan.remove)
+        else:
+            self._roster.set_readiness(most, stopped=())
+
+    def _moves_only_huds(self, operation: Operation) -> bool:
+        if not all(map(is_hud, operation.request.scenes)):
+            return False
+        change = operation.plan or self._try_plan(operation.request)
+        if change is None or not (change.add or change.remove):
+            return False
+        return all(is_hud(entry.scene) for entry in change.remove)

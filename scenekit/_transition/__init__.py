@@ -1,1 +1,0 @@
-"""What a transition is, and how one is played. The effects are in `scenekit.transitions`."""

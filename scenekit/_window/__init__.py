@@ -1,1 +1,0 @@
-"""The seam to pyglet's window, event pump and gamepads."""

@@ -1,0 +1,161 @@
+"""`sys.exit()` and the close button, with no window. tests/window has the real ones."""
+
+import asyncio
+import sys
+
+import pytest
+from helpers import Boom, Gate, Probe, Recorder, names, turns
+
+from scenekit import AppScene, SceneCoordinator, SceneStack, action
+from scenekit.testing import Pilot
+
+
+class Leaver(AppScene):
+    def __init__(self, where):
+        self.where = where
+
+    def leave(self, where):
+        if where == self.where:
+            sys.exit(3)
+
+    async def load(self):
+        self.leave("load")
+
+    async def enter(self):
+        self.clock.delay(0, lambda: self.leave("timer"))
+        self.defer(lambda: self.leave("clean-up"))
+        self.start_task(self.work)
+        await asyncio.sleep(0)
+        self.leave("enter")
+
+    async def exit(self):
+        self.leave("exit")
+
+    async def work(self):
+        await self.clock.sleep(0)
+        self.leave("task")
+
+    def update(self, dt):
+        self.leave("update")
+
+    @action("accept")
+    def plain(self):
+        self.leave("action")
+
+    @action("accept")
+    async def waiting(self):
+        self.leave("async action")
+        self.dismiss()
+
+
+@pytest.mark.parametrize(
+    "where",
+    ["load", "enter", "exit", "clean-up", "timer", "task", "update", "action", "async action"],
+)
+async def test_sys_exit_saves_and_keeps_its_code(log, where):
+    with pytest.raises(SystemExit) as raised:  # noqa: PT012
+        async with Pilot() as pilot:
+            pilot.app.register_save(lambda: log.append("saved"))
+            await pilot.app.boot(Recorder("below", log))
+            await pilot.app.push(Leaver(where))
+            await pilot.step(2)
+            await pilot.press("enter")
+            assert pilot.app.state == "shutdown"
+    assert (raised.value.code, log[-2:]) == (3, ["saved", "below exit"])
+
+
+async def test_sys_exit_from_on_error_or_an_observer(log):
+    for options in ({"on_error": lambda _: sys.exit(3)}, {"observer": lambda _: sys.exit(3)}):
+        with pytest.raises(SystemExit, match="3"):  # noqa: PT012
+            async with Pilot(**options) as pilot:
+                pilot.app.boot(Recorder("a", log, enter=Boom()))
+                await pilot.step()
+
+
+async def test_an_exit_whose_save_fails_does_not_look_like_a_success():
+    with pytest.raises(ZeroDivisionError):  # noqa: PT012
+        async with Pilot() as pilot:
+            pilot.app.register_save(lambda: 1 / 0)
+            await pilot.app.boot(Recorder("a", [], enter=lambda _: sys.exit(0)))
+
+
+@pytest.mark.parametrize(("second_save", "code"), [(lambda: None, 0), (lambda: 1 / 0, 1)])
+def test_every_app_saves_before_an_exit_ends_a_loop_of_ones_own(log, second_save, code):
+    async def slow():
+        await turns(100)
+        second_save()
+        log.append("second saved")
+
+    async def main():
+        first, second = SceneCoordinator(), SceneCoordinator()
+        first.register_save(lambda: log.append("first saved"))
+        second.register_save(slow)
+        await first.boot(Recorder("a", [], exit=lambda _: sys.exit(0)))
+        await second.boot(AppScene())
+        first.pop()
+        await turns(1000)
+
+    with pytest.raises(SystemExit) as raised:
+        asyncio.run(main())
+    assert (raised.value.code, log) == (code, ["first saved", "second saved"][: 2 - code])
+
+
+def test_a_bare_stack_exits_its_scenes_first(log):
+    async def main():
+        stack = SceneStack()
+        await stack.start(Recorder("a", log))
+        await stack.push(Recorder("b", log, load=lambda _: sys.exit(3)))
+        await turns(1000)
+
+    with pytest.raises(SystemExit, match="3"):
+        asyncio.run(main())
+    assert log[-1] == "a exit"
+
+
+def test_the_end_of_asyncio_run_lets_a_shutdown_finish(log):
+    async def main():
+        app = SceneCoordinator()
+        app.register_save(lambda: log.append("saved"))
+        await app.boot(Recorder("a", log, exit=lambda _: turns()))
+        app.quit()
+
+    asyncio.run(main())
+    assert log[:2] == ["a enter", "saved"]
+
+
+async def test_a_cancelled_error_in_plain_code_is_an_error_like_any_other(log):
+    class Careless(AppScene):
+        def update(self, dt):
+            raise asyncio.CancelledError
+
+    async with Pilot(on_error=log.append) as pilot:
+        await pilot.app.boot(Careless())
+        await pilot.step()
+    assert "Careless.update awaited a task or future that was cancelled" in str(log[0])
+
+
+class Confirm(AppScene[bool]):
+    @action("back")
+    def no(self):
+        self.dismiss(False)
+
+
+@pytest.mark.parametrize("transition", [None, Probe(duration=1)])
+async def test_a_vetoed_close_changes_nothing(pilot, app, log, transition):
+    app.on_close_request = lambda: app.ask(Confirm(), default=False)
+    op = app.boot(Recorder("slow", log, load=lambda _: asyncio.sleep(1)), transition=transition)
+    await pilot.step(10)
+    await pilot.close_window()
+    assert await op
+    await pilot.advance(9)
+    assert names(app.scenes) == ["slow", "Confirm"]
+    await pilot.press("escape")
+    assert (names(app.scenes), app.state) == (["slow"], "active")
+
+
+async def test_a_close_request_that_never_gets_its_turn_quits(pilot, app, log):
+    app.on_close_request = lambda: app.ask(Confirm(), default=False)
+    app.boot(Recorder("stuck", log, load=Gate()))
+    await pilot.close_window()
+    await pilot.until(lambda: app.state == "shutdown")
+    assert pilot.frame == 300

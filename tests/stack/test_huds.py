@@ -1,0 +1,51 @@
+import asyncio
+
+import pytest
+from helpers import Gate, Probe, Recorder, names, turns
+
+from scenekit import AppScene
+
+
+class Hud(AppScene):
+    is_overlay, pauses_below, takes_input = True, False, False
+
+
+@pytest.mark.parametrize(
+    ("new", "expected"),
+    [(AppScene("two"), ["map", "two"]), (Hud("other"), ["map", "one", "hud", "other"])],
+)
+async def test_replace_takes_the_huds_along_unless_it_brings_one(stack, new, expected):
+    await stack.start([AppScene("map"), AppScene("one"), Hud("hud"), Hud("toast")])
+    await stack.replace(new)
+    assert names(stack) == expected
+
+
+async def test_levels_that_push_their_own_hud_do_not_pile_up(stack, log):
+    for _ in range(3):
+        await stack.replace(Recorder("level", log, enter=lambda _: stack.push(Hud())))
+        await turns()
+    assert names(stack) == ["level", "Hud"]
+
+
+async def test_dismiss_takes_the_huds_above_along(stack):
+    await stack.start(AppScene("level"))
+    answer = asyncio.create_task(stack.ask(dialog := AppScene()))
+    await turns()
+    await stack.push(Hud())
+    dialog.dismiss(7)
+    assert (await answer, names(stack)) == (7, ["level"])
+
+
+async def test_a_toast_does_not_cancel_a_level_change(pilot, app):
+    await app.boot(AppScene("one"))
+    change = app.replace(AppScene("two"), transition=Probe())
+    await pilot.step(3)
+    toast = app.push(Hud())
+    assert (await change, await toast, names(app.scenes)) == (True, True, ["two", "Hud"])
+
+
+async def test_the_level_plays_on_while_its_hud_loads(pilot, app, log):
+    await app.boot(level := Recorder("level", log))
+    app.push(hud := Recorder("hud", log, load=Gate(), pauses_below=False, takes_input=False))
+    await pilot.step(3)
+    assert (len(level.updates), level.is_input_enabled, hud.updates) == (3, True, [])
