@@ -17,7 +17,14 @@ from scenekit._app.holdings import AssetsHolding, ClockHolding, InputHolding
 from scenekit._app.parts import host_of, parts_of
 from scenekit._app.saving import SaveOperation, register_save
 from scenekit._app.scene import AppScene
-from scenekit._app.stack import DEFAULT, Navigator, Scenes, TransitionOption, stack_for
+from scenekit._app.stack import (
+    DEFAULT,
+    Navigator,
+    Scenes,
+    TransitionOption,
+    check_policy,
+    stack_for,
+)
 from scenekit._app.states import AppState
 from scenekit._backend.ports import Backend
 from scenekit._backend.pyglet.platform import make_backend
@@ -98,6 +105,7 @@ class SceneCoordinator(Navigator):
         backend: Backend | None = None,
         instrument: AppInstrument | None = None,
     ) -> None:
+        check_policy(on_conflict)  # Before the window is touched.
         backend = backend or make_backend(window, check_size("size", size))
         self.name, self.on_close_request = name, on_close_request
         self.window = backend.platform.window

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import asyncio
-import functools
 import time
 from contextlib import ExitStack
 
 from scenekit._app.core import Core
 from scenekit._app.errors import quit_all
+from scenekit._backend.ports import Quit
 from scenekit._base.errors import SceneError
+from scenekit._base.tasks import run_loop_here
 from scenekit._base.turns import let_others_run, others_are_ready
 
 # asyncio wakes up to two milliseconds late, so the last stretch before a frame is a blocking sleep.
@@ -26,7 +27,12 @@ def take_over(core: Core, fps: float, undo: ExitStack) -> None:
         raise SceneError("run() was called twice. An app runs once: make a new SceneCoordinator.")
     core.frames.pumped = core.is_running = core.errors.is_awaited = True
     call_soon = asyncio.get_running_loop().call_soon_threadsafe
-    core.backend.platform.start(core.draw, functools.partial(call_soon, quit_all), undo)
+    core.backend.platform.start(core.draw, Quit(lambda: call_soon(quit_all), _quit_now), undo)
+
+
+def _quit_now() -> None:
+    shutdowns = [app.machine().shut_down() for app in quit_all()]
+    run_loop_here(until=lambda: all(shutdown.done for shutdown in shutdowns))
 
 
 async def run_frames(core: Core, fps: float) -> None:

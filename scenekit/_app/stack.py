@@ -44,7 +44,7 @@ class Navigator:
     """
 
     def __init__(self, machine: Machine, on_conflict: OnConflict) -> None:
-        self._machine, self._on_conflict = machine, _check_policy(on_conflict)
+        self._machine, self._on_conflict = machine, check_policy(on_conflict)
 
     def push(
         self,
@@ -144,7 +144,7 @@ class Navigator:
             raise TypeError(f"{kind}() needs a scene or a scene class as target, not {target!r}.")
         if transition is not DEFAULT and transition is not None:
             check_transition_type(transition)
-        policy = self._on_conflict if on_conflict is None else _check_policy(on_conflict)
+        policy = self._on_conflict if on_conflict is None else check_policy(on_conflict)
         return self._machine.submit(Request(kind, scenes, target, transition), policy)
 
 
@@ -246,7 +246,7 @@ def _check_scenes(kind: Navigation, given: object) -> tuple[Scene, ...]:
     return scenes
 
 
-def _check_policy(on_conflict: OnConflict) -> OnConflict:
+def check_policy(on_conflict: OnConflict) -> OnConflict:
     if on_conflict not in _POLICIES:
         raise ValueError(f"on_conflict must be one of {_POLICIES}, not {on_conflict!r}.")
     return on_conflict

@@ -20,6 +20,13 @@ GetBatch: TypeAlias = Callable[[], Any]
 """A function, since a batch cannot be made where there is no OpenGL."""
 
 
+class Quit(NamedTuple):
+    """Ends every app of the process."""
+
+    soon: Callable[[], object]  # Safe in a signal handler.
+    now: Callable[[], object]  # From `pump`. It returns once they have saved.
+
+
 class Platform(Protocol):
     """The window, its events and the frames."""
 
@@ -31,10 +38,8 @@ class Platform(Protocol):
     def connect(self, send: Send, undo: ExitStack) -> None:
         """Send the window's input and `on_close` until `undo` closes."""
 
-    def start(
-        self, draw: Callable[[], None], quit_all: Callable[[], object], undo: ExitStack
-    ) -> None:
-        """Take over the frames. `quit_all` is for a signal or a logout, and is thread-safe."""
+    def start(self, draw: Callable[[], None], quit_all: Quit, undo: ExitStack) -> None:
+        """Take over the frames until `undo` closes."""
 
     def pump(self) -> None:
         """Dispatch the events that have arrived."""

@@ -1,4 +1,4 @@
-"""What asyncio lacks: a task that starts at the call, and a way to give up on one."""
+"""What asyncio lacks. Every private name of its tasks that scenekit depends on is here."""
 
 from __future__ import annotations
 
@@ -62,6 +62,21 @@ class Worker(asyncio.Task[None]):
         if not self.done():
             self._hurry(self)
         return False
+
+
+def run_loop_here(until: Callable[[], object]) -> None:
+    """Run the other tasks inside a plain callback of this one, which may not return before then."""
+    loop: Any = asyncio.get_running_loop()
+    caller, due = asyncio.current_task(), len(loop._ready)
+    assert caller is not None
+    asyncio._leave_task(loop, caller)
+    try:
+        while not until():
+            loop._run_once()
+    finally:
+        asyncio._enter_task(loop, caller)
+        for _ in range(due):  # The turn that was interrupted expects this many more callbacks.
+            loop.call_soon(int)
 
 
 def coroutines_in(awaited: Any) -> Iterator[Any]:

@@ -34,19 +34,6 @@ class StackEvent:
     removed: tuple[Scene, ...]
 
 
-@attrs.define
-class Workshop:
-    """What the steps work with."""
-
-    roster: Roster
-    schedule: Schedule
-    runner: Runner
-    owner: Owner
-    saves: Saves
-    transitions: Transitions
-    observers: Registry[Callable[[StackEvent], object]]
-
-
 class _GoBack(Exception):
     """The operation failed, or was cancelled, before its commit."""
 
@@ -55,9 +42,20 @@ class Change:
     _playback: Playback | None = None
     _loading: Job[None] | None = None  # The transition's `while_loading`.
 
-    def __init__(self, operation: Operation, shop: Workshop) -> None:
-        self._op, self._fail, self._shop = operation, operation.fail, shop
-        self._roster, self._schedule, self._runner = shop.roster, shop.schedule, shop.runner
+    def __init__(
+        self,
+        roster: Roster,
+        schedule: Schedule,
+        runner: Runner,
+        owner: Owner,
+        saves: Saves,
+        transitions: Transitions,
+        observers: Registry[Callable[[StackEvent], object]],
+        operation: Operation,
+    ) -> None:
+        self._roster, self._schedule, self._runner = roster, schedule, runner
+        self._owner, self._saves, self._transitions = owner, saves, transitions
+        self._observers, self._op, self._fail = observers, operation, operation.fail
 
     async def run(self) -> None:
         """A step that raises is the library's own fault. It skips nothing that has to happen."""
@@ -122,7 +120,7 @@ class Change:
     async def _begin(self) -> None:
         self._op.phase = Phase.PREPARING
         self._make_plan()
-        self._shop.owner.began(self._op)
+        self._owner.began(self._op)
 
     def _make_plan(self) -> None:
         try:
@@ -139,7 +137,8 @@ class Change:
     async def _save_leaving(self) -> None:
         self._go_on()
         if leaving := self._plan.remove:
-            self._go_on(await self._shop.saves.before_leaving(leaving[::-1], self._fail))
+            self._schedule.refresh()  # A HUD has been running until now.
+            self._go_on(await self._saves.before_leaving(leaving[::-1], self._fail))
 
     async def _bring_in(self) -> None:
         roster, plan, fail, hurry = self._roster, self._plan, self._fail, self._op.hurry
@@ -162,7 +161,7 @@ class Change:
             self._go_on(await roster.enter(entry, fail, hurry))
 
     async def _before_shutdown(self) -> None:
-        await self._shop.owner.before_shutdown(self._op)
+        await self._owner.before_shutdown(self._op)
 
     # The commit, and after it.
 
@@ -178,7 +177,7 @@ class Change:
                 self._schedule.let_in(held)
         if op.on_commit:
             op.on_commit()
-        if kind in NAVIGATIONS and self._shop.observers:
+        if kind in NAVIGATIONS and self._observers:
             await self._announce("commit")
 
     async def _reconcile(self) -> None:
@@ -203,7 +202,7 @@ class Change:
         await self._roster.release(self._fail, self._schedule.is_wanted)
 
     async def _close(self) -> None:
-        await self._shop.owner.close(self._op)
+        await self._owner.close(self._op)
         await let_errors_surface()
         await self._runner.errors.conclude(self._op)
 
@@ -212,14 +211,14 @@ class Change:
     ) -> None:
         op = SceneOperation(self._op)
         details = StackEvent(event, op.kind, op.from_scene, op.to_scene, op.removed)
-        for observer in self._shop.observers:
+        for observer in self._observers:
             activity = Activity("an observer", self._runner)
             await self._runner.run(activity, functools.partial(observer, details), self._fail)
 
     # The transition.
 
     async def _start_transition(self) -> None:
-        self._playback = self._shop.transitions.play(self._op, self._runner)
+        self._playback = self._transitions.play(self._op, self._runner)
         if self._playback:
             self._runner.instrument.transition_began(self._plan.transition, self._playback.scope)
             await self._announce("transition_start")
@@ -257,7 +256,7 @@ class Change:
         await roster.resume(roster.in_play(len(roster.committed)), self._fail)
         await self._attempt(self._reveal)
         if roster.leaving:  # They played on until now.
-            await self._shop.saves.before_leaving(roster.leaving, self._fail)
+            await self._saves.before_leaving(roster.leaving, self._fail)
 
     async def _leave_screen(self) -> None:
         assert self._playback is not None

@@ -13,7 +13,7 @@ from scenekit._base.pending import Outcome
 from scenekit._base.registration import AppRegistration, Registry
 from scenekit._base.tasks import Worker
 from scenekit._stack.activity import Role, blocking, context_for, current, refuse_endless_wait
-from scenekit._stack.change import Change, StackEvent, Workshop
+from scenekit._stack.change import Change, StackEvent
 from scenekit._stack.entry import Dismissal, Entry, State, entry_of
 from scenekit._stack.job import Job
 from scenekit._stack.operation import Operation, SceneOperation
@@ -53,7 +53,9 @@ class Machine:
         self.observers: Registry[Callable[[StackEvent], object]] = Registry()
         self._roster = roster = Roster(runner, self._admitted)
         self._schedule = schedule = Schedule(roster, runner)
-        self._shop = Workshop(roster, schedule, runner, owner, saves, transitions, self.observers)
+        self._change = functools.partial(
+            Change, roster, schedule, runner, owner, saves, transitions, self.observers
+        )
         self._worker: Worker | None = None
 
     # What it has, and what it is doing.
@@ -221,8 +223,7 @@ class Machine:
     def _hurry(self, worker: Worker) -> None:
         self.runner.hurry(worker)
         for operation in self._schedule.queue[:]:
-            if operation is not self.shutdown:
-                self._schedule.cancel(operation)
+            operation.cancel()
 
     def _admitted(self, entry: Entry) -> None:
         entry.machine, entry.former_parts = self, None
@@ -250,7 +251,7 @@ class Machine:
     async def _perform(self, operation: Operation) -> Operation:
         schedule = self._schedule
         schedule.running = operation
-        await Change(operation, self._shop).run()
+        await self._change(operation).run()
         schedule.running = None
         del schedule.queue[0]
         ended = functools.partial(self._owner.ended, operation)

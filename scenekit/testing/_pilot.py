@@ -71,7 +71,9 @@ class Pilot:
             self._loop = VirtualLoop(undo, recorder, lambda: self._stepper.is_stepping)
             self._stepper = Stepper(self._loop.settle, self._frame)
             timing = VirtualTiming(self._loop)
-            self._platform = ScriptedPlatform(self._size, timing, undo, gl=self._gl)
+            self._platform = ScriptedPlatform(
+                self._size, timing, undo, gl=self._gl, window=self._options.get("window")
+            )
             self._controls = Controls(self._platform.send)
             options = {**self._options, "backend": self._platform.backend, "instrument": recorder}
             if options.get("save_dir") is None:

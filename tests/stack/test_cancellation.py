@@ -206,3 +206,11 @@ async def test_cancelling_every_task_goes_back_and_leaves_a_working_stack(stack,
         task.cancel()
     assert (await op, log[-2:]) == (False, ["b exit", "a enter"])
     assert await stack.push(AppScene())
+
+
+async def test_cancelling_every_task_before_an_operation_begins_gives_the_input_back(stack, log):
+    await stack.start(scene := Recorder("a", log))
+    op = stack.push(AppScene())
+    for task in asyncio.all_tasks() - {asyncio.current_task()}:
+        task.cancel()
+    assert (await op, scene.is_input_enabled) == (False, True)

@@ -49,3 +49,15 @@ async def test_the_level_plays_on_while_its_hud_loads(pilot, app, log):
     app.push(hud := Recorder("hud", log, load=Gate(), pauses_below=False, takes_input=False))
     await pilot.step(3)
     assert (len(level.updates), level.is_input_enabled, hud.updates) == (3, True, [])
+
+
+async def test_a_hud_stops_before_its_last_save(pilot, app, log):
+    async def save():
+        log.append(len(hud.updates))
+        await asyncio.sleep(0.1)
+
+    hud = Recorder("hud", [], pauses_below=False, takes_input=False)
+    await app.boot([level := Recorder("level", []), hud])
+    app.register_save(save, scene=hud)
+    await app.pop()
+    assert (log, len(hud.updates), len(level.updates)) == ([0], 0, 6)

@@ -1,12 +1,15 @@
+import asyncio
 import signal
 import sys
 from contextlib import ExitStack
-from types import SimpleNamespace
 from unittest import mock
 
 import pytest
+from helpers import Recorder, turns
 
+from scenekit import SceneCoordinator
 from scenekit._backend.pyglet import system
+from scenekit.testing import Pilot
 
 
 @pytest.mark.parametrize(
@@ -34,13 +37,36 @@ def test_a_task_that_swallows_everything_cannot_keep_the_process_alive(launch, h
     assert any("deaf" in line and "abandoned" in line for line in lines)
 
 
-def test_windows_logging_off_is_agreed_to_and_quits(monkeypatch, log):
-    monkeypatch.setattr(sys, "platform", "win32")
-    window = SimpleNamespace(_event_handlers={})
-    with ExitStack() as undo:
-        system.on_logout(window, lambda: log.append("quit"), undo)
-        assert (window._event_handlers[0x11](0x11, 0, 0), log) == (1, ["quit"])
-    assert window._event_handlers == {}
+def test_logging_off_from_windows_saves_before_the_message_is_answered(monkeypatch, log):
+    """The message is simulated: pyglet's window procedure calls the handler as `send` does."""
+
+    def send(is_ending):
+        window._event_handlers[system.WM_ENDSESSION](system.WM_ENDSESSION, is_ending, 0)
+        log.append("answered")
+
+    async def save():
+        await turns()
+        log.append("saved")
+
+    def as_on_windows(*args, real=system.on_logout):
+        with mock.patch.object(sys, "platform", "win32"):
+            real(*args)
+
+    async def main():
+        async with Pilot((8, 8), gl=True) as host:
+            nonlocal window
+            window = host.app.window
+            window._event_handlers = {}
+            app = SceneCoordinator(window=window)
+            app.register_save(save)
+            app.clock.delay(0, lambda: (send(False), send(True)))
+            await app.run(Recorder("a", log))
+            assert window._event_handlers == {}
+
+    window = None
+    monkeypatch.setattr(system, "on_logout", as_on_windows)
+    asyncio.run(main())
+    assert log == ["a enter", "answered", "saved", "a exit", "answered"]
 
 
 def test_the_quit_item_of_a_macos_menu_is_given_a_target_that_quits(monkeypatch, log):

@@ -10,7 +10,7 @@ from typing import Any
 import pyglet
 
 from scenekit._backend.headless import HeadlessRenderer
-from scenekit._backend.ports import Backend, Guard, Renderer, Send, Timing
+from scenekit._backend.ports import Backend, Guard, Quit, Renderer, Send, Timing
 from scenekit._backend.pyglet import pump, system
 from scenekit._backend.pyglet.gamepads import Gamepads
 from scenekit._backend.pyglet.window import listen, push_handlers
@@ -45,11 +45,9 @@ class WindowlessPlatform:
     def connect(self, send: Send, undo: ExitStack) -> None:
         pass
 
-    def start(
-        self, draw: Callable[[], None], quit_all: Callable[[], object], undo: ExitStack
-    ) -> None:
+    def start(self, draw: Callable[[], None], quit_all: Quit, undo: ExitStack) -> None:
         self._draw = draw
-        pump.start(quit_all, undo)
+        pump.start(quit_all.soon, undo)
 
     def pump(self) -> None:
         pump.pump()
@@ -82,7 +80,6 @@ class WindowPlatform(WindowlessPlatform):
     def __init__(self, window: Any) -> None:
         self.window = window
         self._frames = 0
-        self._logging_out = False
 
     def measure(self) -> tuple[Size, Size]:
         return self.window.get_size(), self.window.get_framebuffer_size()
@@ -91,22 +88,14 @@ class WindowPlatform(WindowlessPlatform):
         self._gamepads = Gamepads(send)
         listen(self.window, send, undo)
 
-    def start(
-        self, draw: Callable[[], None], quit_all: Callable[[], object], undo: ExitStack
-    ) -> None:
-        def log_out() -> None:
-            self._logging_out = True
-            quit_all()
-
+    def start(self, draw: Callable[[], None], quit_all: Quit, undo: ExitStack) -> None:
         super().start(draw, quit_all, undo)
         push_handlers(self.window, undo, on_draw=draw)
-        system.on_logout(self.window, log_out, undo)
+        system.on_logout(self.window, quit_all.now, undo)
         undo.callback(self._gamepads.close)
 
     def pump(self) -> None:
-        # Windows ends the process once its next message is answered, so that waits for the saves.
-        if not self._logging_out:
-            super().pump()
+        super().pump()
         self._frames += 1
         if self._frames == 3:  # It is slow, so the first frames go first.
             self._gamepads.open()

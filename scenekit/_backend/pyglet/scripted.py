@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from contextlib import ExitStack
+from typing import Any
 
 import pyglet.clock
 
@@ -17,8 +18,10 @@ from scenekit._backend.viewport import Size
 class ScriptedPlatform(WindowlessPlatform):
     """pyglet's global clock follows `timing` until `undo` closes."""
 
-    def __init__(self, size: Size, timing: Timing, undo: ExitStack, *, gl: bool) -> None:
-        self._measured = size, size
+    def __init__(
+        self, size: Size, timing: Timing, undo: ExitStack, *, gl: bool, window: Any = None
+    ) -> None:
+        self._measured, self.window = (size, size), window
         undo.callback(pyglet.clock.set_default, pyglet.clock.get_default())
         self._clock = pyglet.clock.Clock(timing.now)
         self._clock.tick()

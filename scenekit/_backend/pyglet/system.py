@@ -13,7 +13,7 @@ from typing import Any
 
 from scenekit._base.errors import log
 
-WM_QUERYENDSESSION = 0x0011
+WM_ENDSESSION = 0x0016
 
 
 def quit_on_signals(quit_all: Callable[[], object], undo: ExitStack) -> None:
@@ -43,16 +43,17 @@ def quit_on_signals(quit_all: Callable[[], object], undo: ExitStack) -> None:
             log.warning("Cmd-Q will end the game without saving.", exc_info=True)
 
 
-def on_logout(window: Any, fn: Callable[[], None], undo: ExitStack) -> None:
-    """Call `fn` when Windows announces the end of the session, which pyglet ignores."""
+def on_logout(window: Any, fn: Callable[[], object], undo: ExitStack) -> None:
+    """Call `fn` as a Windows session ends, which pyglet ignores. The process may not outlast it."""
     if sys.platform == "win32" and hasattr(window, "_event_handlers"):
 
-        def agree(message: int, wparam: int, lparam: int) -> int:
-            fn()
-            return 1
+        def end_session(message: int, is_ending: int, reason: int) -> int:
+            if is_ending:
+                fn()
+            return 0
 
-        window._event_handlers[WM_QUERYENDSESSION] = agree
-        undo.callback(window._event_handlers.pop, WM_QUERYENDSESSION, None)
+        window._event_handlers[WM_ENDSESSION] = end_session
+        undo.callback(window._event_handlers.pop, WM_ENDSESSION, None)
 
 
 def _quit_on_command_q(quit_all: Callable[[], object], undo: ExitStack) -> None:
