@@ -80,7 +80,10 @@ class Link:
 
         async def watch() -> None:
             await asyncio.sleep(self._machine.runner.timeout)
-            if operation.phase is Phase.QUEUED:
+            is_unanswerable = (
+                self._machine.is_suspended and self._prompt and not self._prompt.done()
+            )
+            if operation.phase is Phase.QUEUED or is_unanswerable:
                 self._app.quit()
 
         if operation.asker and operation.asker.role is Role.CLOSE_REQUEST:

@@ -25,6 +25,14 @@ class ShaderError(ValueError):
         self.source_name, self.line = source_name, line
 
 
+def exit_in(error: BaseException) -> BaseException | None:
+    """The request to exit that `error` is, or that a task group has wrapped up alone."""
+    if not isinstance(error, BaseExceptionGroup):
+        return error if isinstance(error, EXITS) else None
+    exits = [exit_in(inner) for inner in error.exceptions]
+    return None if None in exits else exits[0]
+
+
 def add_note(error: BaseException, note: str) -> None:
     """As `error.add_note`, which raises if the exception is a frozen dataclass."""
     vars(error).setdefault("__notes__", []).append(note)

@@ -17,7 +17,7 @@ def patch(undo: ExitStack, obj: object, name: str, wrap: Callable[..., object]) 
     def restore() -> None:
         nonlocal active
         active = False
-        if vars(obj).get(name) is patched:  # Or else a newer pilot has wrapped it in turn.
+        if vars(obj).get(name) is patched:  # Or else a newer patch has wrapped it in turn.
             delattr(obj, name) if own is None else setattr(obj, name, own)
 
     setattr(obj, name, patched)

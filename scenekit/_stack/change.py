@@ -40,6 +40,7 @@ class _GoBack(Exception):
 
 class Change:
     _playback: Playback | None = None
+    _saved_at: int | None = 0  # How far the leaving scenes' tasks were at their latest save.
     _loading: Job[None] | None = None  # The transition's `while_loading`.
 
     def __init__(
@@ -61,8 +62,9 @@ class Change:
         """A step that raises is the library's own fault. It skips nothing that has to happen."""
         op = self._op
         if op.request.kind == "shutdown":
-            await self._insist(self._begin, self._before_shutdown, self._commit, self._reconcile)
-            await self._insist(self._release, self._close)
+            await self._insist(self._begin, self._save, self._commit)
+            await self._attempt(self._stop_leaving)
+            await self._insist(self._reconcile, self._release, self._close)
             return
         if op.phase is Phase.QUEUED:
             await self._attempt(self._prepare)
@@ -70,6 +72,8 @@ class Change:
             op.phase = Phase.CANCELLED
         if op.committed and self._playback and self._playback.live:
             await self._attempt(self._reveal_live)
+        if op.committed and self._plan.remove:
+            await self._attempt(self._stop_leaving)
         await self._insist(self._reconcile)
         if op.phase is Phase.COMMITTED and self._playback:
             await self._attempt(self._reveal)
@@ -79,7 +83,7 @@ class Change:
             await self._insist(self._stop_loading, self._leave_screen)
             await self._attempt(functools.partial(self._announce, "transition_end"))
 
-    async def _attempt(self, step: Callable[[], Awaitable[None]]) -> bool:
+    async def _attempt(self, step: Callable[[], Awaitable[object]]) -> bool:
         try:
             await step()
         except _GoBack:
@@ -92,7 +96,7 @@ class Change:
             return False
         return True
 
-    async def _insist(self, *steps: Callable[[], Awaitable[None]]) -> None:
+    async def _insist(self, *steps: Callable[[], Awaitable[object]]) -> None:
         """For steps that carry on from where they stopped."""
         for step in steps:
             if not await self._attempt(step):
@@ -136,9 +140,27 @@ class Change:
 
     async def _save_leaving(self) -> None:
         self._go_on()
-        if leaving := self._plan.remove:
+        if self._plan.remove:
             self._schedule.refresh()  # A HUD has been running until now.
-            self._go_on(await self._saves.before_leaving(leaving[::-1], self._fail))
+            self._go_on(await self._save())
+
+    async def _save(self) -> bool:
+        self._saved_at = self._task_steps()
+        if self._op.request.kind == "shutdown":
+            await self._owner.before_shutdown(self._op)
+            return True
+        return await self._saves.before_leaving(self._plan.remove[::-1], self._fail)
+
+    def _task_steps(self) -> int:
+        return sum([entry.task_steps for entry in self._plan.remove])
+
+    async def _stop_leaving(self) -> None:
+        """End the leaving scenes' tasks, and save what a shield or a slow disk let them do."""
+        if any(entry.tasks for entry in self._plan.remove):
+            for entry in self._plan.remove:
+                await entry.end_tasks(self._fail)
+        if self._saved_at != self._task_steps():
+            await self._save()
 
     async def _bring_in(self) -> None:
         roster, plan, fail, hurry = self._roster, self._plan, self._fail, self._op.hurry
@@ -151,6 +173,7 @@ class Change:
         if not is_live:
             if self._runner.waits != waits:
                 await self._save_leaving()  # The leaving scenes' tasks went on meanwhile.
+            await self._stop_leaving()
             for entry in plan.remove:
                 await roster.exit(entry, fail)
                 self._go_on()
@@ -159,9 +182,6 @@ class Change:
                 if not is_live or covered in roster.arriving:
                     self._go_on(await roster.suspend(covered, fail))
             self._go_on(await roster.enter(entry, fail, hurry))
-
-    async def _before_shutdown(self) -> None:
-        await self._owner.before_shutdown(self._op)
 
     # The commit, and after it.
 
@@ -173,8 +193,9 @@ class Change:
         if kind in ("suspend", "resume"):
             roster.suspended = kind == "suspend"
         for entry in added:
-            if held := entry.take_held():
-                self._schedule.let_in(held)
+            entry.is_arriving = False
+        if any(entry.held for entry in added):
+            self._schedule.let_in_top_scenes()
         if op.on_commit:
             op.on_commit()
         if kind in NAVIGATIONS and self._observers:
@@ -254,9 +275,8 @@ class Change:
     async def _reveal_live(self) -> None:
         roster = self._roster
         await roster.resume(roster.in_play(len(roster.committed)), self._fail)
-        await self._attempt(self._reveal)
-        if roster.leaving:  # They played on until now.
-            await self._saves.before_leaving(roster.leaving, self._fail)
+        self._saved_at = None  # The leaving scenes play on.
+        await self._reveal()
 
     async def _leave_screen(self) -> None:
         assert self._playback is not None

@@ -50,7 +50,8 @@ class Entry(Scope):
     machine: Machine | None = None  # The one that the scene is on, or was last on.
     has_loaded = False
     preload: Job[None] | None = None
-    held: list[Operation] | None = None  # While it is arriving: the navigations that it asked for.
+    is_arriving = False
+    held: tuple[Operation, ...] = ()  # Asked for while arriving. They wait until it is on top.
     dismissal: Dismissal | None = None
     opened_with: object = None  # The transition that `ask` played for it.
     parts: Any = None  # What the app keeps for this stay.
@@ -87,9 +88,10 @@ class Entry(Scope):
         # Going back runs `load` and `enter` again, which would register it twice.
         return Lifetime.LOAD if self.state in (State.LOADING, State.ENTERING) else Lifetime.STAY
 
-    def take_held(self) -> list[Operation]:
-        held, self.held = self.held, None
-        return held or []
+    def drop_held(self) -> None:
+        held, self.held, self.is_arriving = self.held, (), False
+        for operation in held:
+            operation.cancel()
 
 
 def last_entry(scene: Scene) -> Entry | None:

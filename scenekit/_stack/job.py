@@ -11,7 +11,7 @@ from typing import Any, Protocol, TypeVar
 
 import anyio
 
-from scenekit._base.errors import EXITS, log
+from scenekit._base.errors import exit_in, log
 from scenekit._base.pending import Outcome
 from scenekit._base.tasks import EagerTask, abandon, frames_in
 from scenekit._stack.activity import Activity, blocking, context_for
@@ -30,7 +30,7 @@ class Supervisor(Protocol):
 
     def job_waits(self, job: Job[Any]) -> None: ...
 
-    def job_ended(self, job: Job[Any]) -> None: ...
+    def job_ended(self, job: Job[Any], *, was_cancelled: bool) -> None: ...
 
 
 class Patience(enum.Enum):
@@ -71,7 +71,9 @@ class Job(EagerTask[T]):
         super().__init__(self._main(work, stoppable), self._variables, eager=eager)
         if not self.over.done:
             self.set_name(activity)
-            self.add_done_callback(self._end)  # It may be cancelled before its first step.
+            self.add_done_callback(
+                lambda _: self._end(None)
+            )  # If it is cancelled before it begins.
 
     def stop(self) -> None:
         """Cancel it once, so that a `finally` block may wait. An anyio shield holds that off."""
@@ -111,23 +113,26 @@ class Job(EagerTask[T]):
 
     async def _main(self, work: Callable[[], Awaitable[T]], stoppable: bool) -> T:
         try:
-            if not stoppable:
-                return await self._drive(work)
-            with anyio.CancelScope() as outer, anyio.CancelScope() as inner:
-                self._scopes = outer, inner
-                return await self._drive(work)
-            raise asyncio.CancelledError
-        except BaseException as error:
-            is_cancelled = isinstance(error, asyncio.CancelledError)
-            if not self.over.done and not (is_cancelled and self.stopped):
-                self.error = error
-            if isinstance(error, EXITS):  # asyncio would stop its loop before anything is saved.
-                raise asyncio.CancelledError from None
-            if not is_cancelled:
-                self.add_done_callback(Job.exception)  # The supervisor reports it, not asyncio.
+            if stoppable:
+                with anyio.CancelScope() as outer, anyio.CancelScope() as inner:
+                    self._scopes = outer, inner
+                    result = await self._drive(work)
+                if outer.cancelled_caught:  # It came from a child of the game's anyio task group.
+                    raise asyncio.CancelledError
+            else:
+                result = await self._drive(work)
+        except asyncio.CancelledError as cancelled:
+            self._end(None if self.stopped else cancelled)
             raise
-        finally:
-            self._end()
+        except BaseException as error:
+            if exit := exit_in(error):  # asyncio would stop its loop before anything is saved.
+                self._end(exit)
+                raise asyncio.CancelledError from None
+            self.add_done_callback(Job.exception)  # The supervisor reports it, and not asyncio.
+            self._end(error, was_cancelled=False)
+            raise
+        self._end(None, was_cancelled=False)
+        return result
 
     @types.coroutine
     def _drive(self, work: Callable[[], Awaitable[T]]) -> Generator[Any, None, T]:
@@ -192,15 +197,15 @@ class Job(EagerTask[T]):
         else:
             self.patience = Patience.ABANDONED
             log.warning("%s ignores its cancellation, and has been abandoned.", self.activity)
-            self._end()
+            self._end(None)
 
-    def _end(self, _: object = None) -> None:
+    def _end(self, error: BaseException | None, *, was_cancelled: bool = True) -> None:
         if not self.over.done:
-            self.activity.blocking = False
+            self.error, self.activity.blocking = error, False
             if self._timer:
                 self._timer.cancel()
             self.over.finish(None)
-            self._supervisor.job_ended(self)
+            self._supervisor.job_ended(self, was_cancelled=was_cancelled)
 
 
 async def _await(awaited: Awaitable[T]) -> T:

@@ -166,6 +166,8 @@ class Machine:
             dialog.hold(Cleanup(lambda: gone.finish(None), Release.DEVICES, Lifetime.STAY))
 
         operation.on_commit = opened
+        if is_prompt := operation.asker and operation.asker.role is Role.CLOSE_REQUEST:
+            self._schedule.prompt = entry_of(operation.request.scenes[0])
         try:
             await SceneOperation(operation)
             if dialog is None:
@@ -176,6 +178,11 @@ class Machine:
             if dialog is not None and dialog.is_in_use:
                 dismiss(dialog, default, Default.TRANSITION)
             raise
+        finally:
+            if is_prompt:
+                self._schedule.end_prompt()
+                self._start_worker()
+                self._schedule.refresh()
         answer = dialog.dismissal
         return (
             answer.result if answer and answer.operation and answer.operation.committed else default
@@ -229,6 +236,10 @@ class Machine:
         entry.machine, entry.former_parts = self, None
         self.host.admitted(entry)
 
+    def _let_in_uncovered(self) -> None:
+        if self.is_idle:
+            self._schedule.let_in_top_scenes()
+
     async def _work(self) -> None:
         schedule, last = self._schedule, None
         try:
@@ -255,12 +266,12 @@ class Machine:
         schedule.running = None
         del schedule.queue[0]
         ended = functools.partial(self._owner.ended, operation)
-        for step in (ended, self.pop_dismissed, schedule.refresh):
+        for step in (ended, self.pop_dismissed, self._let_in_uncovered, schedule.refresh):
             try:
                 step()
             except BaseException as error:
                 operation.fail(error)
-        operation.asker = operation.on_commit = None
+        operation.asker = operation.source = operation.on_commit = None
         operation.finish(operation.committed)
         self.runner.instrument.finished(operation)
         return operation

@@ -10,6 +10,7 @@ from typing import Any
 
 from scenekit._base.pending import Outcome, Pending
 from scenekit._stack.activity import Activity, blocking, current
+from scenekit._stack.entry import Entry
 from scenekit._stack.request import Kind, Plan, Request
 from scenekit._stack.runner import Interrupt, Runner
 from scenekit._stack.scene import Scene
@@ -20,7 +21,7 @@ _serials = itertools.count()
 class Phase(enum.Enum):
     """docs/architecture.md has the diagram."""
 
-    HELD = enum.auto()  # Until the arriving scene that asked for it is committed.
+    HELD = enum.auto()  # Until the scene that asked for it is on top.
     QUEUED = enum.auto()
     PREPARING = enum.auto()
     COMMITTED = enum.auto()
@@ -38,6 +39,8 @@ class Operation(Outcome[bool]):
     phase = Phase.QUEUED
     plan: Plan | None = None  # From when it begins.
     asker: Activity | None = None  # Unless the stack was waiting for it when it asked.
+    source: Entry | None = None  # The scene that asked for it.
+    is_redirect = False  # Whether that scene was still arriving.
     on_commit: Callable[[], object] | None = None
 
     def __init__(

@@ -39,6 +39,10 @@ class Request(NamedTuple):
     target: Target | None = None
     transition: object = None
 
+    @property
+    def adds_only_huds(self) -> bool:
+        return self.kind == "push" and all(map(is_hud, self.scenes))
+
     def __str__(self) -> str:
         subjects = self.scenes or (() if self.target is None else (self.target,))
         return f"{self.kind}({', '.join(map(_name, subjects))})"

@@ -107,8 +107,7 @@ class Roster:
                 await self.suspend(covered, fail)
             entered = await self.enter(entry, fail)
         # Asking again for the navigation that has just failed, or lost, could go on for ever.
-        for operation in entry.take_held():
-            operation.cancel()
+        entry.drop_held()
         if not entered:
             del self.committed[index]
             for depth, above in enumerate(self.committed[index:], index):
@@ -164,8 +163,7 @@ class Roster:
 
     async def exit(self, entry: Entry, fail: Fail) -> None:
         """End its tasks, run `exit` if an `enter` is waiting for one, and run its clean-ups."""
-        for operation in entry.take_held():
-            operation.cancel()
+        entry.drop_held()
         await entry.end_tasks(fail)
         log_as = self._runner.instrument.log
         if preload := entry.preload:
@@ -205,7 +203,7 @@ class Roster:
                 entries.pop()
 
     def _admit(self, entry: Entry) -> None:
-        entry.state, entry.has_loaded, entry.held = State.LOADING, False, []
+        entry.state, entry.has_loaded, entry.is_arriving = State.LOADING, False, True
         entry.runner, entry.is_open = self._runner, True
         self._admitted(entry)
 

@@ -115,16 +115,19 @@ class Runner:
             job.limit()
 
     def job_waits(self, job: Job[Any]) -> None:
-        if job.activity.blocking:
+        if (owner := job.activity.owner) and job in owner.tasks:
+            owner.task_steps += 1
+        elif job.activity.blocking:
             self.instrument.waiting(job.activity)
 
-    def job_ended(self, job: Job[Any]) -> None:
-        error, owner = job.error, job.activity.owner
-        is_task = owner is not None and owner.forget(job)
-        if isinstance(error, EXITS):
-            self.errors.report(error)
-        elif is_task and error is not None and not isinstance(error, asyncio.CancelledError):
-            self.errors.report(_blame(job.activity, error))
+    def job_ended(self, job: Job[Any], *, was_cancelled: bool) -> None:
+        if isinstance(job.error, EXITS):
+            self.errors.report(job.error)
+        if (owner := job.activity.owner) and job in owner.tasks:
+            del owner.tasks[job]
+            owner.task_steps += not was_cancelled
+            if job.error is not None and not was_cancelled:
+                self.errors.report(_blame(job.activity, job.error))
 
     def _is_late(self, job: Job[Any]) -> bool:
         return self.in_a_hurry and job.patience in (Patience.OVERDUE, Patience.ABANDONED)

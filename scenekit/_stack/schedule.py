@@ -24,6 +24,8 @@ class Schedule:
         self.queue: list[Operation] = []  # The running one is first.
         self.running: Operation | None = None
         self.shutdown: Operation | None = None
+        self.prompt: Entry | None = None  # The dialog of a close request.
+        self._after_prompt: list[Operation] = []
 
     def plan(self, request: Request, count: int | None = None) -> Plan:
         """The plan for the stack's bottom `count` scenes. Raises `SceneError` on misuse."""
@@ -73,23 +75,26 @@ class Schedule:
             caller = None
         if caller and not caller.blocking:
             operation.asker = caller
-        if caller and isinstance(caller.owner, Entry) and caller.owner.held is not None:
-            operation.phase = Phase.HELD
-            caller.owner.held.append(operation)
+        if caller and isinstance(source := caller.owner, Entry) and source.is_in_use:
+            operation.source, operation.is_redirect = source, source.is_arriving
+            if source.is_arriving:
+                operation.phase, source.held = Phase.HELD, (*source.held, operation)
+                return
+        if self._waits_for_prompt(operation):
             return
         if not self.queue:
             self.plan(operation.request)
-        elif on_conflict == "cancel" and not self._must_queue(operation.request, caller):
+        elif on_conflict == "cancel" and not self._must_queue(operation, caller):
             self._supersede(operation)
         self.queue.append(operation)
 
-    def _must_queue(self, request: Request, caller: Activity | None) -> bool:
-        if request.kind == "push" and all(map(is_hud, request.scenes)):
+    def _must_queue(self, operation: Operation, caller: Activity | None) -> bool:
+        if operation.request.adds_only_huds:
             return True
         if caller is None:
             return False
-        if caller.role is Role.TASK and isinstance(caller.owner, Entry) and self.running:
-            asker = caller.owner.scene
+        if caller.role is Role.TASK and operation.source and self.running:
+            asker = operation.source.scene
             if self.running.committed and any(asker is s for s in self.running.request.scenes):
                 return True  # Its scene is still being revealed.
         return caller.blocking or caller.role is Role.CLOSE_REQUEST
@@ -102,6 +107,8 @@ class Schedule:
             kind = op.request.kind
             if kind not in NAVIGATIONS or op.phase is Phase.CANCELLED:
                 continue
+            if op.is_redirect and op.request.adds_only_huds and newer.request.kind == "push":
+                continue  # The scene stays, and would never ask for its HUD again.
             if op.committed:
                 hurry.append(op)
             elif kind in REMOVALS and not cancel and (removal := self._try_plan(op.request, count)):
@@ -119,13 +126,36 @@ class Schedule:
         for op in cancel:
             self.cancel(op)
 
-    def let_in(self, held: Sequence[Operation]) -> None:
-        """Queue the navigations of a scene that has arrived, in the order they were asked for."""
+    def _waits_for_prompt(self, operation: Operation) -> bool:
+        """Hold what the game asks from beneath the dialog, or a `replace` would take that off."""
+        prompt, source = self.prompt, operation.source
+        if prompt is None or source is None or source is prompt or source.depth is None:
+            return False
+        if prompt.depth is not None and source.depth > prompt.depth:
+            return False
+        operation.phase = Phase.HELD
+        self._after_prompt.append(operation)
+        return True
+
+    def end_prompt(self) -> None:
+        held, self._after_prompt, self.prompt = self._after_prompt, [], None
+        self._let_in(held)
+
+    def let_in_top_scenes(self) -> None:
+        for entry in self._roster.top_scenes():
+            if entry.held:
+                held, entry.held = entry.held, ()
+                self._let_in(held)
+
+    def _let_in(self, held: Sequence[Operation]) -> None:
         for operation in held:
-            if operation.phase is Phase.HELD:
+            if self.shutdown or (operation.source and not operation.source.is_in_use):
+                operation.cancel()
+            elif operation.phase is Phase.HELD and not self._waits_for_prompt(operation):
                 operation.phase = Phase.QUEUED
                 self.queue.append(operation)
-        self.queue[1:] = sorted(self.queue[1:], key=lambda operation: operation.serial)
+        start = self.running is not None
+        self.queue[start:] = sorted(self.queue[start:], key=lambda operation: operation.serial)
 
     def cancel(self, operation: Operation) -> None:
         phase = operation.phase

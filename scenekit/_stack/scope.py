@@ -72,6 +72,7 @@ class Cleanup(Holding):
 class Scope:
     readiness = Readiness.STOPPED
     is_open = False  # Whether it takes new tasks.
+    task_steps = 0  # Grows whenever one of its tasks gets further.
     runner: Runner
 
     def __init__(self, name: str, runner: Runner) -> None:
@@ -112,10 +113,6 @@ class Scope:
             f"{self.name} {when}, so it cannot own the task {what}. "
             "Start tasks from load() on, and before exit()."
         )
-
-    def forget(self, job: Job[Any]) -> bool:
-        """Drop a job that has ended, and say whether it was one of this scope's tasks."""
-        return self.tasks.pop(job, False) is None
 
     async def end_tasks(self, fail: Fail) -> None:
         self.is_open = False

@@ -190,7 +190,12 @@ class _Replay(Recorder):
         """A failed load may end the game only if that has no scene yet."""
         if self.shutdown and self._how == "fail" and self._was_booting:
             errors = self.shutdown.errors
-            self.shutdown.errors = tuple(e for e in errors if e.__cause__ is not self._injected)
+            self.shutdown.errors = tuple(e for e in errors if not self._is_injected(e))
+
+    def _is_injected(self, error: BaseException) -> bool:
+        if isinstance(error, BaseExceptionGroup):
+            return all(map(self._is_injected, error.exceptions))
+        return error.__cause__ is self._injected
 
     # What the app tells its instrument.
 
@@ -204,7 +209,7 @@ class _Replay(Recorder):
             raise self._injected
 
     def log(self, error: BaseException, message: str) -> None:
-        if error.__cause__ is not self._injected:  # That one is meant to be logged.
+        if not self._is_injected(error):  # That one is meant to be logged.
             super().log(error, message)
 
     def hook_began(self, entry: Entry, hook: str, is_defined: bool) -> None:

@@ -3,6 +3,7 @@
 import asyncio
 import sys
 
+import anyio
 import pytest
 from helpers import Boom, Gate, Probe, Recorder, names, turns
 
@@ -34,6 +35,8 @@ class Leaver(AppScene):
     async def work(self):
         await self.clock.sleep(0)
         self.leave("task")
+        async with anyio.create_task_group():
+            self.leave("anyio group")
 
     def update(self, dt):
         self.leave("update")
@@ -50,7 +53,18 @@ class Leaver(AppScene):
 
 @pytest.mark.parametrize(
     "where",
-    ["load", "enter", "exit", "clean-up", "timer", "task", "update", "action", "async action"],
+    [
+        "load",
+        "enter",
+        "exit",
+        "clean-up",
+        "timer",
+        "task",
+        "anyio group",
+        "update",
+        "action",
+        "async action",
+    ],
 )
 async def test_sys_exit_saves_and_keeps_its_code(log, where):
     with pytest.raises(SystemExit) as raised:  # noqa: PT012
@@ -159,3 +173,39 @@ async def test_a_close_request_that_never_gets_its_turn_quits(pilot, app, log):
     await pilot.close_window()
     await pilot.until(lambda: app.state == "shutdown")
     assert pilot.frame == 300
+
+
+async def test_a_close_request_that_a_suspended_app_cannot_answer_quits(pilot, app):
+    app.on_close_request = lambda: app.ask(Confirm(), default=False)
+    await app.boot(AppScene())
+    await app.suspend()
+    await pilot.close_window()
+    await pilot.until(lambda: app.state == "shutdown", timeout=6)
+
+
+@pytest.mark.parametrize("answer", [False, True])
+@pytest.mark.parametrize("asks_from", ["enter", "task"])
+async def test_the_games_own_navigations_wait_until_the_close_dialog_is_answered(
+    pilot, app, asks_from, answer
+):
+    class Splash(AppScene):
+        async def enter(self):
+            await asyncio.sleep(0.1)
+            self.leave() if asks_from == "enter" else self.start_task(self.log_in)
+
+        async def log_in(self):
+            await asyncio.sleep(1)
+            self.leave()
+
+        def leave(self):
+            operations.append(app.replace(AppScene("title")))
+
+    operations = []
+    app.on_close_request = lambda: app.ask(Confirm(), default=False)
+    app.boot(Splash())
+    await pilot.close_window()
+    await pilot.advance(2)
+    assert names(app.scenes) == ["Splash", "Confirm"]
+    app.scenes.top.dismiss(answer)
+    assert await operations[0] is not answer
+    assert names(app.scenes) == ([] if answer else ["title"])

@@ -1,5 +1,6 @@
 import asyncio
 
+import anyio
 import pytest
 from helpers import Boom, Gate, Probe, Recorder, names, take
 
@@ -99,6 +100,37 @@ async def test_a_scene_that_plays_on_during_a_reveal_stops_before_its_last_save(
     await app.replace(new := Recorder("b", []), transition=Crossfade(live=True))
     assert log == [0, len(old.updates)]
     assert len(new.updates) == len(old.updates) + 6
+
+
+@pytest.mark.parametrize(
+    "leave",
+    [
+        lambda app: app.pop(),
+        lambda app: app.replace(AppScene()),
+        lambda app: app.replace(AppScene(), transition=Crossfade(duration=0.1, live=True)),
+        lambda app: app.quit(),
+    ],
+)
+@pytest.mark.parametrize("shielded", [False, True])
+async def test_what_a_task_does_under_a_shield_is_saved(pilot, app, log, leave, shielded):
+    async def buy():
+        with anyio.CancelScope(shield=shielded):
+            await asyncio.sleep(1)
+            shop.swords += 1
+
+    await app.boot(shop := Recorder("shop", [], swords=0))
+    app.register_save(lambda: log.append(shop.swords), scene=shop)
+    shop.start_task(buy)
+    await pilot.step()
+    await leave(app)
+    assert (log[-1], shop.swords) == (shielded, shielded)
+
+
+async def test_a_task_that_only_waits_causes_no_second_save(pilot, app, log):
+    await app.boot(scene := saving(app, log, AppScene("a")))
+    scene.start_task(app.quit)
+    await pilot.step()
+    assert log == ["a saved"]
 
 
 async def test_the_timeout_is_for_each_save_and_not_for_all_together(log):

@@ -61,3 +61,20 @@ async def test_a_hud_stops_before_its_last_save(pilot, app, log):
     app.register_save(save, scene=hud)
     await app.pop()
     assert (log, len(hud.updates), len(level.updates)) == ([0], 0, 6)
+
+
+async def test_a_pause_does_not_cancel_the_hud_that_a_level_asked_for_as_it_entered(pilot, app):
+    hud = Recorder(
+        "hud", [], load=lambda _: asyncio.sleep(0.3), pauses_below=False, takes_input=False
+    )
+    await app.boot(Recorder("level", [], enter=lambda _: app.push(hud)))
+    await app.push(AppScene("pause"))
+    assert names(app.scenes) == ["level", "hud", "pause"]
+
+
+async def test_a_scene_that_arrives_covered_gets_its_hud_once_it_is_on_top(stack, log):
+    await stack.start([Recorder("world", log, enter=lambda _: stack.push(Hud())), AppScene("shop")])
+    await turns()
+    assert names(stack) == ["world", "shop"]
+    await stack.pop()
+    assert names(stack) == ["world", "Hud"]

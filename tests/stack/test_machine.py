@@ -107,7 +107,8 @@ class Checked(AppScene):
             if wait:
                 await wait()
             if op := self.do(deed, name):
-                (world.ops if alone else world.held).append(op)
+                world.ops.append(op)
+                world.askers[op] = self
                 self.expect(await op is False, "an await in a hook was not False")
         except asyncio.CancelledError:
             self.expect(name in ("load", "enter"), f"{name} was cancelled")
@@ -134,7 +135,8 @@ class Checked(AppScene):
         if wait:
             await wait()
         if op := self.do(deed, "task"):
-            self.world.held.append(op)
+            self.world.ops.append(op)
+            self.world.askers[op] = self
         await asyncio.Event().wait()
 
     async def load(self):
@@ -186,7 +188,7 @@ class Machine(RuleBasedStateMachine):
         logging.getLogger("scenekit").addFilter(self.logged)
         self.app.scenes.add_observer(self.committed)
         self.pending, self.asks = [], []
-        self.held = []  # A navigation from a preload waits for its scene.
+        self.askers = {}
 
     def logged(self, record):
         self.reported += record.exc_info[1:2] if record.exc_info else ()
@@ -310,7 +312,12 @@ class Machine(RuleBasedStateMachine):
             assert scene.clock.paused != awake
             assert scene.is_input_enabled == (awake and scene is listener)
             awake = awake and not scene.pauses_below
-        assert all(op.done for op in self.ops)
+        for op in (op for op in self.ops if not op.done):
+            # It waits for a scene that is still a preload, or that arrived covered, to be on top.
+            asker = self.askers[op]
+            assert asker.phase == "out" or any(
+                s.takes_input for s in stack[stack.index(asker) + 1 :]
+            )
         assert {id(s) for s in self.scenes if s.phase != "out"} == set(map(id, stack))
 
     @invariant()
@@ -331,7 +338,7 @@ class Machine(RuleBasedStateMachine):
             undo.callback(logging.getLogger("scenekit").removeFilter, self.logged)
             assert self.runner.run(finish()) == set()
         assert self.violations == []
-        assert all(op.done for op in self.ops + self.held)
+        assert all(op.done for op in self.ops)
         assert [(s.phase, s.owned) for s in self.scenes] == [("out", 0)] * len(self.scenes)
         assert all(error in self.reported for error in self.raised)
         # A task that swallows its cancellation makes a shutdown time out.

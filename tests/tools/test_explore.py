@@ -114,6 +114,16 @@ async def test_a_planted_bug_is_caught_and_replayed(tmp_path, bug, fixed, report
     assert await explore(fixed, **options) >= 18 * 4
 
 
+async def test_a_load_that_fails_inside_a_task_group_is_no_bug(tmp_path):
+    class Grouped(AppScene):
+        async def load(self):
+            async with asyncio.TaskGroup() as group:
+                group.create_task(self.assets.text("a.txt"))
+
+    (tmp_path / "a.txt").touch()
+    assert await explore(visit(Grouped), only="asset 1: fail", asset_root=tmp_path) == 1
+
+
 async def test_a_hook_that_the_scenario_holds_open_is_no_bug():
     async def scenario(pilot):
         pilot.app.boot(Recorder("a", [], enter=(gate := Gate())))
