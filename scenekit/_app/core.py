@@ -176,7 +176,7 @@ class Core(Owner):
                 await layer.machine.shut_down()
             layer.drop_handover()
         await self.scope.end_tasks(shutdown.fail)
-        await self.saving.finish(shutdown.fail)
+        await self.saving.finish()
         await self.scope.release(shutdown.fail)
 
 

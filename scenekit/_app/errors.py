@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import sys
 import weakref
 from collections.abc import Callable, Iterable
 
@@ -52,6 +53,9 @@ class ErrorPolicy:
     async def conclude(self, shutdown: Operation) -> None:
         if shutdown is self.machine().shutdown:
             _apps.discard(self)
+            # An exit from a task that no scope owns stops the loop, and is being handled by now.
+            if shutdown.errors and isinstance(exit := sys.exception(), SystemExit):
+                exit.code = exit.code or 1
             if self.exit:
                 await self.exit.join(self, shutdown)
 
@@ -84,11 +88,15 @@ class AppErrorPolicy(ErrorPolicy):
             self.machine().shut_down().fail(error)
             self._on_crash(error)
 
+    def fail_shutdown(self, error: BaseException) -> bool:
+        """For a failed save. A shutdown has no later chance, so it must not look like a success."""
+        shutdown = self.machine().shutdown
+        if is_under_way := shutdown is not None and not shutdown.done:
+            self.machine().shut_down().fail(error)
+        return is_under_way
+
     def report_failed_write(self, error: BaseException) -> None:
-        """A shutdown has no later chance to save, so it must not look like a success."""
-        if (shutdown := self.machine().shutdown) and not shutdown.done:
-            shutdown.fail(error)
-        else:
+        if not self.fail_shutdown(error):
             mark_survivable([error])
             self.report(error)
 

@@ -45,8 +45,8 @@ class Gate:
             self._open = is_open
             self.switch.start() if is_open else self.switch.stop(self._check_wait)
 
-    def _check_wait(self) -> None:
-        refuse_endless_wait(
+    async def _check_wait(self) -> None:
+        await refuse_endless_wait(
             self._runner,
             "A wait on a scene's paused clock",
             "Wait in a start_task() task, or on app.clock.",

@@ -122,7 +122,7 @@ class LoadingScene(AppScene):
         self.error = handover.errors[0]
         if self.__fallback is not None:
             self.app.replace(_make(self.__fallback), self)
-        elif self.app.scenes.count > 1:
+        elif self.app.scenes.scenes()[0] is not self:
             self.dismiss()
 
     @action("accept")

@@ -19,6 +19,7 @@ from scenekit._base.errors import SceneError
 from scenekit._base.registration import Registry
 from scenekit._input.context import InputContext, listener_of
 from scenekit._input.dispatcher import Level
+from scenekit._stack.activity import needs_stack
 from scenekit._stack.entry import Entry, State, entry_of
 from scenekit._stack.ports import Host
 from scenekit._stack.scene import Scene
@@ -111,7 +112,7 @@ class Parts:
         return self.sprite_clocks[lifetime]
 
     def make_clock(self, host: AppHost) -> GameClock:
-        clock = self.clock = GameClock()
+        clock = self.clock = clocks.watched_clock(needs_stack)
         self._own(ClockHolding(clock, self.entry.runner, host.services.gates, self.ticked))
         self._own(Cleanup(lambda: clocks.close(clock)))
         return clock

@@ -94,15 +94,13 @@ class Saving(Saves):
         return await self._run(lambda: work, entries[0].runner, fail)
 
     async def before_quitting(self, runner: Runner, fail: Fail) -> None:
-        await self.finish(fail)
+        await self.finish()
         await self._run(self._everything, runner, fail)
 
-    async def finish(self, fail: Fail) -> None:
-        """Wait for every `save()` so far. If one fails, so does the shutdown."""
+    async def finish(self) -> None:
+        """Wait for every `save()` so far."""
         for outcome in list(self._under_way):
             await outcome
-            for error in outcome.errors:
-                fail(error)
 
     def _everything(self) -> dict[_Work, Scope | None]:
         return dict(sorted(_work_of(self._scopes()).items(), key=lambda item: item[0].serial))
@@ -110,6 +108,10 @@ class Saving(Saves):
     async def _run(
         self, due: Callable[[], dict[_Work, Scope | None]], runner: Runner, fail: Fail
     ) -> bool:
+        def failed(error: BaseException) -> None:
+            fail(error)
+            self._errors.fail_shutdown(error)
+
         went_well = True
         async with self._lock:
             for work, scope in due().items():
@@ -117,5 +119,5 @@ class Saving(Saves):
                 in_play = not isinstance(scope, Entry) or scope.state in ENTERED
                 if in_play and not work.is_disposed and not self._errors.crashed:
                     activity = Activity("a save", runner, role=Role.SAVE)
-                    went_well &= await runner.run(activity, work.fn, fail)
+                    went_well &= await runner.run(activity, work.fn, failed)
         return went_well

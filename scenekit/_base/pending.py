@@ -29,6 +29,10 @@ class Outcome(Generic[T]):
     def __init__(self, report: Report | None = None, wait: Wait | None = None) -> None:
         self._report, self._wait = report, wait
 
+    @property
+    def is_awaited(self) -> bool:
+        return bool(self._waiters)
+
     def fail(self, error: BaseException) -> None:
         """Add an error. The work may still go on."""
         if all(error is not known for known in self.errors):

@@ -60,7 +60,8 @@ class Worker(asyncio.Task[None]):
 
     def cancel(self, msg: object = None) -> bool:
         if not self.done():
-            self._hurry(self)
+            loop = self.get_loop()
+            self._hurry(self) if loop.is_running() else loop.call_soon(self._hurry, self)
         return False
 
 

@@ -6,6 +6,7 @@ It decides whether a navigation must queue, whether a wait could ever end, and w
 
 from __future__ import annotations
 
+import asyncio
 import contextvars
 import enum
 from typing import TYPE_CHECKING
@@ -30,7 +31,7 @@ class Role(enum.Enum):
 class Activity:
     """One run of a hook, task, handler, save or effect."""
 
-    __slots__ = ("blocking", "owner", "retired", "role", "runner", "what")
+    __slots__ = ("blocking", "owner", "retired", "role", "runner", "stack_wait", "what")
 
     def __init__(
         self,
@@ -43,6 +44,7 @@ class Activity:
         self.runner, self.owner, self.role = runner, owner, role
         self.blocking = False  # The runner's stack cannot go on until this is over.
         self.retired = False  # A task that was cancelled because its owner is leaving.
+        self.stack_wait: asyncio.Future[None] | None = None
 
     def __str__(self) -> str:
         return self.what if self.owner is None else self.owner.describe(self.what)
@@ -65,9 +67,17 @@ def blocking(runner: Runner | None) -> Activity | None:
     return activity if activity and activity.blocking and activity.runner is runner else None
 
 
-def refuse_endless_wait(runner: Runner | None, wait: str, fix: str) -> None:
+def needs_stack(future: asyncio.Future[None]) -> asyncio.Future[None]:
+    """Note a wait that cannot end once its scene is leaving, so that no shield protects it."""
+    if activity := current.get():
+        activity.stack_wait = future
+    return future
+
+
+async def refuse_endless_wait(runner: Runner | None, wait: str, fix: str) -> None:
     """Raise if the stack waits for the caller, since `wait` in turn needs the stack to go on."""
     if activity := blocking(runner):
+        await asyncio.sleep(0)  # Or a loop that swallows the error would starve every other task.
         raise SceneError(
             f"{wait} could never finish inside {activity}, because the stack is waiting for "
             f"that to return. {fix}"

@@ -188,7 +188,7 @@ class Change:
     async def _commit(self) -> None:
         op, roster = self._op, self._roster
         kind = op.request.kind
-        added = roster.commit(self._plan.keep)
+        added = roster.commit(self._plan.keep, self._plan.remove)
         op.phase = Phase.COMMITTED
         if kind in ("suspend", "resume"):
             roster.suspended = kind == "suspend"
@@ -206,7 +206,7 @@ class Change:
         if op.request.kind == "shutdown":
             unneeded = roster.preloading[:]
         elif op.request.kind == "tidy":
-            unneeded = [e for e in map(entry_of, op.request.scenes) if e in roster.preloading]
+            unneeded = [entry for entry in roster.preloading if not entry.preloaders]
         elif not op.committed:
             unneeded = [e for e in map(entry_of, op.request.scenes) if e not in roster.preloading]
         else:

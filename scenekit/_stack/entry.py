@@ -50,6 +50,7 @@ class Entry(Scope):
     machine: Machine | None = None  # The one that the scene is on, or was last on.
     has_loaded = False
     preload: Job[None] | None = None
+    preloaders = 0  # Registrations that have not been disposed.
     is_arriving = False
     held: tuple[Operation, ...] = ()  # Asked for while arriving. They wait until it is on top.
     dismissal: Dismissal | None = None

@@ -65,10 +65,10 @@ class Job(EagerTask[T]):
         eager: bool = False,
         stoppable: bool = True,
     ) -> None:
-        self.activity, self._supervisor = activity, supervisor
+        self.activity, self._supervisor, self._stoppable = activity, supervisor, stoppable
         self.over: Outcome[None] = Outcome()
         self._variables = context_for(activity)
-        super().__init__(self._main(work, stoppable), self._variables, eager=eager)
+        super().__init__(self._main(work), self._variables, eager=eager)
         if not self.over.done:
             self.set_name(activity)
             self.add_done_callback(
@@ -80,11 +80,13 @@ class Job(EagerTask[T]):
         if self.stopped or self.over.done:
             return
         self.stopped = True
-        if self._scopes:
-            self._scopes[0].cancel(_STOP)
-            self.limit()
-        else:
+        if self._scopes is None:
             super().cancel()  # It has not begun, and now never will.
+            return
+        self.limit()
+        self._scopes[0].cancel(_STOP)
+        if (wait := self.activity.stack_wait) and not wait.done() and not self._scopes[1].shield:
+            self.cancel(_STOP)
 
     def limit(self) -> None:
         """Give it one timeout to end. It is then cancelled, and after another one abandoned."""
@@ -93,6 +95,10 @@ class Job(EagerTask[T]):
             self.get_loop().call_soon(self._start_timer, context=self._variables)
 
     def cancel(self, msg: object = None) -> bool:
+        if not self.get_loop().is_running() and not self.over.done:
+            # `asyncio.run` is ending, which is no reason to cut a save short.
+            self.get_loop().call_soon(self.stop if self._stoppable else self.limit)
+            return False
         if self.stopped and self._scopes and str(msg).endswith(_STOP):
             # This is the outer scope, which would go on to cancel every later `await` as well.
             self._scopes[1].shield, msg = True, None
@@ -111,9 +117,9 @@ class Job(EagerTask[T]):
                 return f"{frame.f_code.co_filename}:{frame.f_lineno}"
         return None
 
-    async def _main(self, work: Callable[[], Awaitable[T]], stoppable: bool) -> T:
+    async def _main(self, work: Callable[[], Awaitable[T]]) -> T:
         try:
-            if stoppable:
+            if self._stoppable:
                 with anyio.CancelScope() as outer, anyio.CancelScope() as inner:
                     self._scopes = outer, inner
                     result = await self._drive(work)

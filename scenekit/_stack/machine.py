@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from scenekit._base.errors import SceneError
-from scenekit._base.pending import Outcome
+from scenekit._base.pending import Outcome, let_errors_surface
 from scenekit._base.registration import AppRegistration, Registry
 from scenekit._base.tasks import Worker
 from scenekit._stack.activity import Role, blocking, context_for, current, refuse_endless_wait
@@ -143,20 +143,22 @@ class Machine:
             roster.preload(entry)
         elif entry.is_in_use and entry not in roster.preloading:
             raise SceneError(f"preload(): that {entry.name} is already in use. Make a new one.")
+        entry.preloaders += 1
 
         def discard() -> None:
+            entry.preloaders -= 1
             if entry in roster.preloading and not self.shutdown:
-                self._enqueue(Request("tidy", (scene,)))
+                self._enqueue(Request("tidy"))
 
         return AppRegistration(discard)
 
     async def ask(self, push: Callable[[], Operation], default: object) -> object:
         """Call `push`, and return what its scene passes to `dismiss`, or else `default`."""
-        refuse_endless_wait(
+        await refuse_endless_wait(
             self.runner, "ask()", "Ask from an @action method or a start_task() task."
         )
         operation, dialog = push(), None
-        gone: Outcome[None] = Outcome(wait=self.runner.instrument.wait)
+        gone: Outcome[None] = Outcome(wait=self.runner.wait_for_stack)
 
         def opened() -> None:
             nonlocal dialog
@@ -272,8 +274,11 @@ class Machine:
             except BaseException as error:
                 operation.fail(error)
         operation.asker = operation.source = operation.on_commit = None
+        is_unheard = operation is self.shutdown and not operation.is_awaited
         operation.finish(operation.committed)
         self.runner.instrument.finished(operation)
+        if is_unheard and operation.errors:
+            await let_errors_surface()  # The event loop may be waiting only for this task.
         return operation
 
 

@@ -46,7 +46,7 @@ class Operation(Outcome[bool]):
     def __init__(
         self, request: Request, runner: Runner, cancel: Callable[[Operation], None]
     ) -> None:
-        super().__init__(runner.errors.report, runner.instrument.wait)
+        super().__init__(runner.errors.report, runner.wait_for_stack)
         self.request, self.runner, self._cancel = request, runner, cancel
         self.serial = next(_serials)
         self.hurry = Interrupt()  # Cuts its `load`, `enter` and transition short.
@@ -110,8 +110,10 @@ class SceneOperation(Pending[bool]):
         if operation.phase is Phase.REFUSED:
             yield  # Or a loop that asks until it is answered would starve the shutdown.
         elif not operation.done and (activity := blocking(operation.runner)):
-            if activity.retired and activity is operation.asker:
-                raise asyncio.CancelledError  # It began to await late, as `wait_for` does.
+            if activity.retired:
+                yield  # For the same reason.
+                if activity is operation.asker:
+                    raise asyncio.CancelledError  # It began to await late, as `wait_for` does.
             return False
         return (yield from super().__await__())
 

@@ -11,7 +11,7 @@ from scenekit._stack.entry import Entry
 from scenekit._stack.scene import Scene, is_hud
 
 Navigation: TypeAlias = Literal["start", "push", "pop", "replace", "pop_to", "reset", "clear"]
-# A `tidy` changes nothing. It brings the scenes back in line, and discards the preloads it names.
+# A `tidy` changes nothing. It brings the scenes back in line, and discards unwanted preloads.
 Kind: TypeAlias = Navigation | Literal["suspend", "resume", "shutdown", "tidy"]
 Target: TypeAlias = Scene | type[Scene]
 
@@ -60,9 +60,11 @@ class Plan(NamedTuple):
 def plan(request: Request, stack: Sequence[Entry], count: int) -> Plan:
     """What `request` does to the bottom `count` scenes of `stack`. Misuse raises `SceneError`."""
     keep = _keep(request, stack, count)
-    add = request.scenes if request.kind in NAVIGATIONS else ()
-    remove = stack[keep:count][::-1]
+    add, remove = request.scenes, stack[keep:count][::-1]
     to_scene = add[-1] if add else stack[keep - 1].scene if keep else None
+    if request.kind == "pop" and len(remove) > 1 and is_hud(remove[-1].scene):
+        # A HUD is dismissed alone, since those above it belong to the same scene as it does.
+        remove, to_scene = remove[-1:], remove[0].scene
     transition = request.transition if add or remove else None
     if transition is Default.TRANSITION:
         destination = next((scene for scene in reversed(add) if not is_hud(scene)), to_scene)

@@ -60,16 +60,20 @@ class Roster:
             else:
                 entry.set_readiness(min(most, Readiness.RUNNING))
 
-    def commit(self, keep: int) -> list[Entry]:
-        """Put the arriving scenes over the bottom `keep`, and return them."""
+    def commit(self, keep: int, remove: Sequence[Entry]) -> list[Entry]:
+        """Take `remove` off, above the bottom `keep`. Add the arriving scenes, and return them."""
+        removed = set(remove)
+        self._place(keep, [e for e in self.committed[keep:] if e not in removed] + self.arriving)
         added, self.arriving = self.arriving, []
-        for entry in self.committed[keep:]:
+        for entry in reversed(remove):
             entry.depth = None
             self.leaving.append(entry)
-        self.committed[keep:] = added
-        for depth, entry in enumerate(added, keep):
-            entry.depth = depth
         return added
+
+    def _place(self, start: int, entries: list[Entry]) -> None:
+        self.committed[start:] = entries
+        for depth, entry in enumerate(entries, start):
+            entry.depth = depth
 
     @property
     def is_reconciled(self) -> bool:
@@ -109,9 +113,7 @@ class Roster:
         # Asking again for the navigation that has just failed, or lost, could go on for ever.
         entry.drop_held()
         if not entered:
-            del self.committed[index]
-            for depth, above in enumerate(self.committed[index:], index):
-                above.depth = depth
+            self._place(index, self.committed[index + 1 :])
             entry.depth = None
             self.leaving.append(entry)
             await self.exit(entry, fail)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import Any, TypeAlias, TypeVar
 
 from scenekit._base.errors import EXITS, SceneError, add_note
-from scenekit._stack.activity import Activity, current
+from scenekit._stack.activity import Activity, current, needs_stack
 from scenekit._stack.job import Job, Patience
 from scenekit._stack.ports import Errors, Instrument
 
@@ -103,6 +103,9 @@ class Runner:
             )
             late.__cause__ = job.error
             fail(late)
+
+    def wait_for_stack(self, future: asyncio.Future[None]) -> Awaitable[None]:
+        return self.instrument.wait(needs_stack(future))
 
     @property
     def in_a_hurry(self) -> bool:

@@ -31,7 +31,7 @@ class Schedule:
         """The plan for the stack's bottom `count` scenes. Raises `SceneError` on misuse."""
         stack = self._roster.committed
         count = len(stack) if count is None else count
-        for scene in request.scenes if request.kind in NAVIGATIONS else ():
+        for scene in request.scenes:
             self.check_free(request, scene, count)
         return plan(request, stack, count)
 
@@ -59,15 +59,14 @@ class Schedule:
 
     def is_wanted(self, scene: Scene) -> bool:
         """Whether a navigation that is still to run adds `scene`."""
-        later = (op.request for op in self.queue[1:] if op.request.kind in NAVIGATIONS)
-        return any(scene is other for request in later for other in request.scenes)
+        return any(scene is other for op in self.queue[1:] for other in op.request.scenes)
 
     # Accepting.
 
     def add(self, operation: Operation, on_conflict: OnConflict, caller: Activity | None) -> None:
         """Give `operation` its first phase, or raise and change nothing."""
         is_busy = on_conflict == "ignore" and any(op.request.kind != "tidy" for op in self.queue)
-        if is_busy or self.shutdown or (caller and caller.role is Role.MADE_UP_RELEASE):
+        if is_busy or self.shutdown or (caller and self._is_muted(caller)):
             operation.phase = Phase.REFUSED
             operation.finish(False)
             return
@@ -87,6 +86,15 @@ class Schedule:
         elif on_conflict == "cancel" and not self._must_queue(operation, caller):
             self._supersede(operation)
         self.queue.append(operation)
+
+    def _is_muted(self, caller: Activity) -> bool:
+        if caller.role is Role.MADE_UP_RELEASE:
+            return True
+        # A scene that plays on through a live reveal would ask again on every frame.
+        entry, running, roster = caller.owner, self.running, self._roster
+        if running is None or running.phase is not Phase.REVEALING or caller.role is Role.TASK:
+            return False
+        return entry in roster.awake and entry not in roster.in_play(len(roster.committed))
 
     def _must_queue(self, operation: Operation, caller: Activity | None) -> bool:
         if operation.request.adds_only_huds:

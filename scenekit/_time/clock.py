@@ -5,17 +5,19 @@ from __future__ import annotations
 import asyncio
 import heapq
 import itertools
-from collections.abc import AsyncIterator, Callable, Generator
+from collections.abc import AsyncIterator, Awaitable, Callable, Generator
 from typing import Any
 
 from scenekit._base.errors import check_seconds
-from scenekit._base.pending import Outcome, Pending
+from scenekit._base.pending import Outcome, Pending, Wait
 from scenekit._base.registration import check_plain
 from scenekit._time.blend import Blend, blend
 from scenekit.easing import Easing, resolve
 
 EPSILON = 1e-9  # Sixty ticks of 1/60 s add up to slightly less than a second.
 MAX_CATCH_UP = 1000  # Calls of one interval in one tick. The rest are skipped, rather than hang.
+
+CheckWait = Callable[[], Awaitable[None]]
 
 _START_A_TASK = "Use scene.start_task() with `await clock.sleep()` instead."
 
@@ -30,7 +32,7 @@ class Timer(Pending[bool]):
     """Whether it is still to fire."""
 
     def __init__(self, clock: GameClock) -> None:
-        super().__init__(Outcome())
+        super().__init__(Outcome(wait=clock._wait))
         self._clock = clock
         if clock._closed:
             Timer._end(self, finished=False)
@@ -51,7 +53,7 @@ class Timer(Pending[bool]):
         try:
             if self.active:
                 if clock._hold:
-                    clock._hold()
+                    yield from clock._hold().__await__()
                 if (yield from super().__await__()) and clock._hold:
                     # The scene stopped in the same frame that this ran out.
                     yield from _Call(clock, 0).__await__()
@@ -146,7 +148,8 @@ class GameClock:
         """Seconds of game time so far."""
         self.scale = scale
         self._paused = False
-        self._hold: Callable[[], None] | None = None
+        self._hold: CheckWait | None = None
+        self._wait: Wait | None = None
         self._closed = False
         self._timers: list[tuple[float, int, _Call]] = []
         # Timers join the heap at the next tick, so one that sets another for 0 s cannot loop.
@@ -251,7 +254,14 @@ class GameClock:
 # What a clock's owner can do to it, and a game cannot.
 
 
-def hold(clock: GameClock, check_wait: Callable[[], None] | None) -> None:
+def watched_clock(wait: Wait) -> GameClock:
+    """A clock whose timers are awaited through `wait`."""
+    clock = GameClock()
+    clock._wait = wait
+    return clock
+
+
+def hold(clock: GameClock, check_wait: CheckWait | None) -> None:
     """Pause it apart from `pause`, or let it go with `None`. `check_wait` may refuse a wait."""
     clock._hold = check_wait
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from scenekit._time.clock import GameClock, hold
+from scenekit._time.clock import CheckWait, GameClock, hold
 
 
 class Switch:
@@ -17,7 +17,7 @@ class Switch:
         self.obj = obj
         self._owes_resume = False
 
-    def stop(self, check_wait: Callable[[], None]) -> None:
+    def stop(self, check_wait: CheckWait) -> None:
         if getattr(self.obj, "paused", False) is not True:
             self.obj.pause()
             self._owes_resume = True
@@ -36,7 +36,7 @@ class GameClockSwitch(Switch):
         super().__init__(clock)
         self.tick = clock.tick
 
-    def stop(self, check_wait: Callable[[], None]) -> None:
+    def stop(self, check_wait: CheckWait) -> None:
         hold(self.obj, check_wait)
 
     def start(self) -> None:

@@ -53,6 +53,7 @@ class VirtualLoop:
         self._epoch = float(int(loop.time()))
         self._real_call_at, self._real_time = loop.call_at, loop.time
         self._timers: list[tuple[float, int, asyncio.TimerHandle]] = []
+        self._prune_at = 0
         self._order = itertools.count()
         self._jobs: set[asyncio.Future[Any]] = set()
         self._fallback: asyncio.TimerHandle | None = None
@@ -78,6 +79,9 @@ class VirtualLoop:
         if not self.owner():
             return real(when, fn, *args, context=context)
         handle = asyncio.TimerHandle(when, fn, args, self._loop, context)
+        if len(self._timers) > self._prune_at:  # A cancelled timer would keep its scene alive.
+            self._timers = sorted(timer for timer in self._timers if not timer[2].cancelled())
+            self._prune_at = 2 * len(self._timers)
         heapq.heappush(self._timers, (when - self._epoch, next(self._order), handle))
         if self._fallback is None:
             self._tick_later()

@@ -9,6 +9,7 @@ from helpers import Boom, Gate, Probe, Recorder, names, turns
 
 from scenekit import AppScene, SceneCoordinator, SceneStack, action
 from scenekit.testing import Pilot
+from scenekit.transitions import Crossfade
 
 
 class Leaver(AppScene):
@@ -126,15 +127,47 @@ def test_a_bare_stack_exits_its_scenes_first(log):
     assert log[-1] == "a exit"
 
 
-def test_the_end_of_asyncio_run_lets_a_shutdown_finish(log):
+def test_the_end_of_asyncio_run_lets_a_shutdown_finish(log, caplog):
+    async def save():
+        await turns()
+        log.append("saved")
+
     async def main():
         app = SceneCoordinator()
-        app.register_save(lambda: log.append("saved"))
-        await app.boot(Recorder("a", log, exit=lambda _: turns()))
+        app.register_save(save)
+        app.register_save(lambda: 1 / 0)
+        await app.boot(Recorder("a", log))
         app.quit()
+        while app.state != "shutdown":
+            await asyncio.sleep(0)
 
     asyncio.run(main())
-    assert log[:2] == ["a enter", "saved"]
+    assert (log, "ZeroDivisionError" in caplog.text) == (["a enter", "saved", "a exit"], True)
+
+
+@pytest.mark.parametrize(("save", "code"), [(lambda: None, 0), (lambda: 1 / 0, 1)])
+def test_an_exit_from_a_task_that_no_scope_owns(log, save, code):
+    async def leave():
+        sys.exit(0)
+
+    async def main():
+        async with SceneCoordinator() as app:
+            app.register_save(lambda: log.append("saving") or save())
+            await app.boot(Recorder("a", [], load=lambda _: asyncio.gather(leave())))
+
+    with pytest.raises(SystemExit) as raised:
+        asyncio.run(main())
+    assert (raised.value.code, log) == (code, ["saving"])
+
+
+async def test_a_last_save_that_fails_as_the_app_quits_fails_the_quit(pilot, app):
+    saves = [lambda: None, lambda: 1 / 0]
+    await app.boot(old := AppScene())
+    app.register_save(lambda: saves.pop(0)(), scene=old)
+    app.replace(AppScene(), transition=Crossfade(live=True))
+    await pilot.step(5)
+    with pytest.raises(ZeroDivisionError):
+        await app.quit()
 
 
 async def test_a_cancelled_error_in_plain_code_is_an_error_like_any_other(log):

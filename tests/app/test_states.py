@@ -6,6 +6,7 @@ from helpers import Boom, Gate, Probe, Recorder, names, take, turns
 
 from scenekit import AppScene, AppState, SceneCoordinator, action
 from scenekit.testing import Pilot
+from scenekit.transitions import Crossfade
 
 TRACE = (
     "boot, load, title enter, active, load, title exit, play enter, active, "
@@ -84,10 +85,12 @@ async def test_dt_is_clamped(app):
     assert scene.updates == [0.1, 0, 0]
 
 
-async def test_an_update_that_asks_on_every_frame_navigates_once(pilot, app, log):
+@pytest.mark.parametrize("kind", ["replace", "push"])
+@pytest.mark.parametrize("transition", [Probe(), Crossfade(live=True)])
+async def test_an_update_that_asks_on_every_frame_navigates_once(pilot, app, log, kind, transition):
     class Finished(AppScene):
         def update(self, dt):
-            self.app.replace(Recorder("next", log), transition=Probe())
+            getattr(app, kind)(Recorder("next", log), transition=transition)
 
     await app.boot(Finished())
     await pilot.advance(1)

@@ -89,3 +89,21 @@ async def test_a_failure_is_reported_once_and_leaves_a_usable_scene(log, hook, w
         await pilot.press("enter")
         await pilot.advance(0.3)
         assert (names(pilot.app.scenes), log) == ([way_out], [])
+
+
+async def test_a_failure_under_a_hud_still_offers_to_try_again(log):
+    async with Pilot(on_error=log.append) as pilot:
+        toast = Recorder("toast", [], pauses_below=False, takes_input=False)
+        await pilot.app.boot([LoadingScene(Recorder("level", [], load=Boom())), toast])
+        await pilot.advance(1)
+        assert names(pilot.app.scenes) == ["LoadingScene", "toast"]
+
+
+@pytest.mark.parametrize("replacement_fails", [True, False])
+async def test_its_target_may_be_preloaded_again_at_once(log, replacement_fails):
+    async with Pilot(on_error=log.append) as pilot:
+        await pilot.app.boot(LoadingScene(level := AppScene("level")))
+        broken = Recorder("broken", [], enter=Boom())
+        pilot.app.replace(broken if replacement_fails else LoadingScene(level))
+        await pilot.advance(2)
+        assert names(pilot.app.scenes) == ["level"]

@@ -214,3 +214,40 @@ async def test_cancelling_every_task_before_an_operation_begins_gives_the_input_
     for task in asyncio.all_tasks() - {asyncio.current_task()}:
         task.cancel()
     assert (await op, scene.is_input_enabled) == (False, True)
+
+
+@pytest.mark.parametrize(
+    "wait",
+    [
+        lambda scene: scene.clock.sleep(9),
+        lambda scene: scene.app.ask(AppScene()),
+        lambda scene: scene.app.replace(AppScene()),
+    ],
+)
+class TestAWaitThatNeedsTheSceneOrTheStack:
+    async def test_no_shield_protects_it(self, pilot, app, log, wait):
+        async def work():
+            try:
+                with anyio.CancelScope(shield=True):
+                    await wait(scene)
+            finally:
+                await asyncio.sleep(0.5)
+                log.append("finished")
+
+        await app.boot(scene := AppScene())
+        scene.start_task(work)
+        await pilot.step(0)
+        assert await app.quit()
+        assert (pilot.frame, log) == (30, ["finished"])
+
+    async def test_a_loop_that_swallows_its_errors_is_abandoned(self, caplog, wait):
+        async def deaf():
+            for _ in range(10_000):
+                with contextlib.suppress(Exception, asyncio.CancelledError):
+                    await wait(scene)
+
+        with pytest.raises(TimeoutError, match="deaf was still running"):  # noqa: PT012
+            async with Pilot(shutdown_timeout=0.02) as pilot:
+                await pilot.app.boot(scene := AppScene())
+                scene.start_task(deaf)
+        assert "abandoned" in caplog.text

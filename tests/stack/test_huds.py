@@ -36,6 +36,17 @@ async def test_dismiss_takes_the_huds_above_along(stack):
     assert (await answer, names(stack)) == (7, ["level"])
 
 
+async def test_a_toast_that_expires_leaves_the_huds_above_it(stack):
+    await stack.start(
+        [AppScene("level"), toast := Hud("toast"), Hud("map"), health := Hud("health")]
+    )
+    toast.dismiss()
+    await turns()
+    assert names(stack) == ["level", "map", "health"]
+    await stack.replace(Hud("new"), health)
+    assert names(stack) == ["level", "map", "new"]
+
+
 async def test_a_toast_does_not_cancel_a_level_change(pilot, app):
     await app.boot(AppScene("one"))
     change = app.replace(AppScene("two"), transition=Probe())

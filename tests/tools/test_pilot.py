@@ -1,4 +1,6 @@
 import asyncio
+import gc
+import weakref
 
 import anyio
 import pyglet
@@ -64,6 +66,18 @@ async def test_an_error_that_would_only_be_logged_fails_the_test():
         async with Pilot() as pilot:
             await pilot.app.boot(AppScene())
             pilot.app.push(Recorder("b", [], load=Boom()))
+
+
+async def test_a_cancelled_sleep_does_not_keep_its_scene_alive(pilot, app):
+    scenes = weakref.WeakSet()
+    for _ in range(50):
+        await app.replace(
+            Recorder("a", [], enter=lambda s: s.start_task(asyncio.sleep, 99) and None)
+        )
+        scenes.add(app.scenes.top)
+        await pilot.step()
+    gc.collect()
+    assert len(scenes) < 5
 
 
 async def test_screenshots_need_opengl(pilot):

@@ -8,6 +8,7 @@ from typing import Any
 
 import pyglet.clock
 
+from scenekit._time.clock import CheckWait
 from scenekit._time.pausing import Switch
 
 
@@ -19,7 +20,7 @@ def switch_type(obj: object) -> type[Switch] | None:
 
 
 class _PlayerSwitch(Switch):
-    def stop(self, check_wait: Callable[[], None]) -> None:
+    def stop(self, check_wait: CheckWait) -> None:
         if self.obj.playing:
             self.obj.pause()
             self._owes_resume = True
@@ -57,7 +58,7 @@ class _ClockSwitch(Switch):
         self._ticked += dt
         self.obj.tick()
 
-    def stop(self, check_wait: Callable[[], None]) -> None:
+    def stop(self, check_wait: CheckWait) -> None:
         self._time.frozen = self._time()
         # Callbacks of `schedule` run on every tick, even while time stands still.
         self.obj.call_scheduled_functions = lambda dt: False
