@@ -74,7 +74,8 @@ class Schedule:
             caller = None
         if caller and not caller.blocking:
             operation.asker = caller
-        if caller and isinstance(source := caller.owner, Entry) and source.is_in_use:
+        source = caller.owner if caller and operation.request.kind in NAVIGATIONS else None
+        if isinstance(source, Entry) and source.is_in_use:
             operation.source, operation.is_redirect = source, source.is_arriving
             if source.is_arriving:
                 operation.phase, source.held = Phase.HELD, (*source.held, operation)

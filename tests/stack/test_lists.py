@@ -70,3 +70,8 @@ async def test_a_newer_navigation_cancels_the_whole_list(stack, log):
     await gate.reached.wait()
     await stack.reset(Recorder("d", log))
     assert (await older, log[-3:]) == (False, ["c exit", "b exit", "d enter"])
+
+
+async def test_a_covered_scene_of_a_list_can_suspend_the_stack_at_once(stack, log):
+    await stack.start([Recorder("a", log, enter=lambda _: stack.suspend()), Recorder("b", log)])
+    assert log[-1] == "b suspend"
