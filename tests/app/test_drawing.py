@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 from helpers import BLACK, BLUE, GREEN, RED, WHITE, Boom, Flat, Gate, Recorder, near, pixel
 from pyglet.graphics import Batch, Group
@@ -7,6 +9,7 @@ from pyglet.text import Label
 
 from scenekit import AppScene
 from scenekit.testing import Pilot
+from scenekit.transitions import Crossfade
 
 pytestmark = pytest.mark.pilot(size=(100, 60))
 
@@ -154,3 +157,28 @@ async def test_a_virtual_resolution(options, size, left, clicked):
         await pilot.resize(150, 50, scale=2)
         await pilot.click(75, 25)
         assert scene.clicked == clicked
+
+
+@pytest.mark.parametrize("transition", [None, Crossfade(duration=0.1, live=True)])
+async def test_no_frame_shows_part_of_a_list_and_only_those_in_play_update(
+    gl_pilot, log, transition
+):
+    def scene(name, color, **options):
+        return Recorder(name, log, enter=lambda _: asyncio.sleep(0.1), clear_color=color, **options)
+
+    await gl_pilot.app.boot(scene("title", RED))
+    world, town = scene("world", GREEN), scene("town", GREEN)
+    chat = scene("chat", BLUE, pauses_below=False)
+    op = gl_pilot.app.reset([world, town, chat], transition=transition)
+    while not op.committed:
+        assert world.updates == town.updates == []
+        await gl_pilot.step()
+        assert pixel(gl_pilot)[1] == 0
+    await op
+    await gl_pilot.step()
+    assert (world.updates, len(town.updates), chat.is_input_enabled) == (
+        [],
+        len(chat.updates),
+        True,
+    )
+    assert town.updates

@@ -12,14 +12,30 @@ def window(size=measure.SMALL):
     return arcade.Window(*size, antialiasing=False, vsync=False)
 
 
+taps = []
+
+
 class Listening(arcade.View):
-    def on_key_press(self, symbol, modifiers): ...
+    def on_show_view(self): ...
+
+    def on_hide_view(self): ...
+
+    def on_key_press(self, symbol, modifiers):
+        taps[:] = [self]
 
     def on_key_release(self, symbol, modifiers): ...
 
 
 def nav():
-    show, views = window().show_view, (Listening(), Listening())
+    screen, views = window(), (Listening(), Listening())
+    screen._enable_event_queue = False  # As under `arcade.run`.
+
+    def show(view):
+        screen.show_view(view)
+        screen.dispatch_event("on_key_press", arcade.key.A, 0)
+        screen.dispatch_event("on_key_release", arcade.key.A, 0)
+        assert taps == [view]
+
     return {"pair_us": measure.repeated(lambda: (show(views[0]), show(views[1])))}
 
 

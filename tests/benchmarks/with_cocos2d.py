@@ -5,22 +5,28 @@ import pyglet
 from cocos.director import director
 from cocos.scenes import transitions
 
+taps = []
+
 
 class Listening(cocos.layer.Layer):
     is_event_handler = True
 
-    def on_key_press(self, symbol, modifiers): ...
+    def on_key_press(self, symbol, modifiers):
+        taps[:] = [self.parent]
 
     def on_key_release(self, symbol, modifiers): ...
 
 
 def commit():
-    """The director changes scene as it draws. This is that step, without the drawing."""
+    """The director changes scene as it draws. This is that step without the drawing, then a key."""
     director._set_scene(director.next_scene)
+    director.window.dispatch_event("on_key_press", pyglet.window.key.A, 0)
+    director.window.dispatch_event("on_key_release", pyglet.window.key.A, 0)
+    assert taps == [director.scene]
 
 
 def nav():
-    director.init(*measure.SMALL)
+    director.init(*measure.SMALL)._enable_event_queue = False  # As under `director.run`.
     director._set_scene(cocos.scene.Scene(Listening()))
     scene = cocos.scene.Scene(Listening())
     return {

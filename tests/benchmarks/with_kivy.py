@@ -27,21 +27,40 @@ def step():
     Window.mainloop()
 
 
-def two_screens(effect):
+taps = []
+
+
+class Listening(screenmanager.Screen):
+    def on_enter(self):
+        Window.bind(on_key_down=self.down, on_key_up=self.up)
+
+    def on_leave(self):
+        Window.unbind(on_key_down=self.down, on_key_up=self.up)
+
+    def down(self, *details):
+        taps[:] = [self.name]
+
+    def up(self, *details): ...
+
+
+def two_screens(effect, kind=screenmanager.Screen):
     manager = screenmanager.ScreenManager(transition=effect)
     for name in "ab":
-        manager.add_widget(screenmanager.Screen(name=name))
+        manager.add_widget(kind(name=name))
     runTouchApp(manager, embedded=True)
     return manager
 
 
 def nav():
-    manager = two_screens(screenmanager.NoTransition())
+    manager = two_screens(screenmanager.NoTransition(), Listening)
 
     def switch(name):
         manager.current = name
         while manager.transition.is_active:
             Clock.tick()
+        Window.dispatch("on_key_down", ord("a"), 4, "a", [])
+        Window.dispatch("on_key_up", ord("a"), 4)
+        assert taps == [name]
 
     step()
     shallow = measure.repeated(lambda: (switch("b"), switch("a")))

@@ -7,6 +7,8 @@ import pyglet
 import scenekit
 from scenekit import AppScene, SceneCoordinator, action
 
+taps = []
+
 
 class Listening(AppScene):
     bindings = {"jump": "space"}
@@ -18,14 +20,21 @@ class Listening(AppScene):
     @action("jump")
     def jump(self): ...
 
-    def on_key_press(self, symbol, modifiers): ...
+    def on_key_press(self, symbol, modifiers):
+        taps[:] = [self]
 
     def on_key_release(self, symbol, modifiers): ...
 
 
 def nav():
     run = asyncio.new_event_loop().run_until_complete
-    app = SceneCoordinator(window=pyglet.window.Window(*measure.SMALL))
+    app = SceneCoordinator(window=(window := pyglet.window.Window(*measure.SMALL)))
+    window._enable_event_queue = False  # As under `run`.
+
+    def tap():
+        window.dispatch_event("on_key_press", pyglet.window.key.A, 0)
+        window.dispatch_event("on_key_release", pyglet.window.key.A, 0)
+        assert taps[0] is app.scenes.top
 
     async def fill(depth):
         while app.scenes.count < depth:
@@ -34,7 +43,9 @@ def nav():
     async def pairs():
         for _ in range(200):
             await app.push(Listening())
+            tap()
             await app.pop()
+            tap()
 
     figures = {}
     for depth, name in ((1, "pair_us"), (1000, "deep_pair_us")):
@@ -52,6 +63,8 @@ class Crowd(AppScene):
         self.sprites = [
             pyglet.sprite.Sprite(image, x, y, batch=self.batch) for x, y in measure.spots(index)
         ]
+
+    async def enter(self): ...
 
     def update(self, dt):
         self.sprites[0].x = (self.sprites[0].x + 1) % measure.BIG[0]
@@ -125,6 +138,8 @@ def load():
 
 def startup():
     class First(AppScene):
+        async def enter(self): ...
+
         def draw(self):
             measure.first_frame()
 

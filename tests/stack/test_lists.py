@@ -1,9 +1,5 @@
-import asyncio
-
 import pytest
-from helpers import BLUE, GREEN, RED, Boom, Gate, Recorder, names, pixel, take
-
-from scenekit.transitions import Crossfade
+from helpers import Boom, Gate, Recorder, names, take
 
 
 def several(log, **last):
@@ -40,29 +36,6 @@ async def test_one_failure_brings_in_none(stack, log, hook, expected):
         await stack.push(scenes)
     assert (take(log)[1:], names(stack)) == (expected, ["a"])
     assert await stack.push(scenes)
-
-
-@pytest.mark.parametrize("transition", [None, Crossfade(duration=0.1, live=True)])
-async def test_only_those_in_play_update_and_no_frame_shows_a_part(gl_pilot, log, transition):
-    def scene(name, color, **options):
-        return Recorder(name, log, enter=lambda _: asyncio.sleep(0.1), clear_color=color, **options)
-
-    await gl_pilot.app.boot(scene("title", RED))
-    world, town = scene("world", GREEN), scene("town", GREEN)
-    chat = scene("chat", BLUE, pauses_below=False)
-    op = gl_pilot.app.reset([world, town, chat], transition=transition)
-    while not op.committed:
-        assert world.updates == town.updates == []
-        await gl_pilot.step()
-        assert pixel(gl_pilot)[1] == 0
-    await op
-    await gl_pilot.step()
-    assert (world.updates, len(town.updates), chat.is_input_enabled) == (
-        [],
-        len(chat.updates),
-        True,
-    )
-    assert town.updates
 
 
 async def test_a_newer_navigation_cancels_the_whole_list(stack, log):
