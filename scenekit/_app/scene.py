@@ -9,8 +9,8 @@ from scenekit._app.holdings import InputHolding
 from scenekit._app.parts import AppHost, NodeHolding, Parts, host_of, parts_of, too_early
 from scenekit._backend.pyglet import objects
 from scenekit._base.registration import AppRegistration
+from scenekit._stack.dialogs import dismiss
 from scenekit._stack.entry import entry_of
-from scenekit._stack.machine import dismiss
 from scenekit._stack.request import Default, check_transition_type
 from scenekit._stack.scene import Scene
 from scenekit._stack.scope import Readiness

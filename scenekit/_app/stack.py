@@ -9,6 +9,7 @@ from scenekit._app.errors import ErrorPolicy
 from scenekit._base.errors import SceneError, check_seconds
 from scenekit._base.registration import AppRegistration
 from scenekit._stack.change import StackEvent
+from scenekit._stack.dialogs import ask
 from scenekit._stack.machine import Machine
 from scenekit._stack.operation import Operation, SceneOperation
 from scenekit._stack.ports import Host, Instrument, Owner, Saves, Transitions
@@ -118,8 +119,10 @@ class Navigator:
         Returns `default` if it leaves any other way, or never arrives. Cancelling the caller
         dismisses it.
         """
-        return await self._machine.ask(
-            lambda: self._submit("push", check_scene(scene), None, transition, None), default
+        return await ask(
+            self._machine,
+            lambda: self._submit("push", check_scene(scene), None, transition, None),
+            default,
         )
 
     def preload(self, scene: Scene) -> AppRegistration:

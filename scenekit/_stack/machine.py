@@ -9,21 +9,20 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from scenekit._base.errors import SceneError
-from scenekit._base.pending import Outcome, let_errors_surface
+from scenekit._base.pending import let_errors_surface
 from scenekit._base.registration import AppRegistration, Registry
 from scenekit._base.tasks import Worker
-from scenekit._stack.activity import Role, blocking, context_for, current, refuse_endless_wait
+from scenekit._stack.activity import blocking, context_for, current
 from scenekit._stack.change import Change, StackEvent
-from scenekit._stack.entry import Dismissal, Entry, State, entry_of
+from scenekit._stack.entry import Entry, State, entry_of
 from scenekit._stack.job import Job
-from scenekit._stack.operation import Operation, SceneOperation
+from scenekit._stack.operation import Operation
 from scenekit._stack.ports import Errors, Host, Instrument, Owner, Saves, Transitions
 from scenekit._stack.request import NAVIGATIONS, Default, Request
 from scenekit._stack.roster import Roster
 from scenekit._stack.runner import Runner
 from scenekit._stack.scene import Scene
 from scenekit._stack.schedule import OnConflict, Schedule
-from scenekit._stack.scope import Cleanup, Lifetime, Release
 
 
 class Progress(NamedTuple):
@@ -152,43 +151,16 @@ class Machine:
 
         return AppRegistration(discard)
 
-    async def ask(self, push: Callable[[], Operation], default: object) -> object:
-        """Call `push`, and return what its scene passes to `dismiss`, or else `default`."""
-        await refuse_endless_wait(
-            self.runner, "ask()", "Ask from an @action method or a start_task() task."
-        )
-        operation, dialog = push(), None
-        gone: Outcome[None] = Outcome(wait=self.runner.wait_for_stack)
+    def hold_beneath(self, prompt: Entry) -> AppRegistration:
+        """Hold the navigations of the scenes beneath `prompt`, until this is disposed."""
 
-        def opened() -> None:
-            nonlocal dialog
-            assert operation.plan is not None
-            dialog = entry_of(operation.plan.add[-1])
-            dialog.opened_with = operation.plan.transition
-            dialog.hold(Cleanup(lambda: gone.finish(None), Release.DEVICES, Lifetime.STAY))
+        def let_in() -> None:
+            self._schedule.end_prompt()
+            self._start_worker()
+            self._schedule.refresh()
 
-        operation.on_commit = opened
-        if is_prompt := operation.asker and operation.asker.role is Role.CLOSE_REQUEST:
-            self._schedule.prompt = entry_of(operation.request.scenes[0])
-        try:
-            await SceneOperation(operation)
-            if dialog is None:
-                return default
-            await gone
-        except BaseException:
-            operation.cancel()
-            if dialog is not None and dialog.is_in_use:
-                dismiss(dialog, default, Default.TRANSITION)
-            raise
-        finally:
-            if is_prompt:
-                self._schedule.end_prompt()
-                self._start_worker()
-                self._schedule.refresh()
-        answer = dialog.dismissal
-        return (
-            answer.result if answer and answer.operation and answer.operation.committed else default
-        )
+        self._schedule.prompt = prompt
+        return AppRegistration(let_in)
 
     def pop_dismissed(self) -> None:
         """Pop a scene that has asked to go, if only HUDs are above it and nothing is in flight."""
@@ -280,15 +252,3 @@ class Machine:
         if is_unheard and operation.errors:
             await let_errors_surface()  # The event loop may be waiting only for this task.
         return operation
-
-
-def dismiss(entry: Entry, result: object, transition: object) -> None:
-    caller = current.get()
-    if entry.dismissal is not None or (caller and caller.role is Role.MADE_UP_RELEASE):
-        return
-    machine = entry.machine if entry.is_in_use else None
-    if machine:
-        machine.check_thread(f"{entry.name}.dismiss()")
-    entry.dismissal = Dismissal(result, transition)
-    if machine:
-        machine.pop_dismissed()

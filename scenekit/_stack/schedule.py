@@ -187,13 +187,13 @@ class Schedule:
         most = Readiness.STOPPED if self.shutdown else Readiness.HAS_INPUT
         for op in self.queue:
             if op.request.kind in NAVIGATIONS and not self._moves_only_huds(op):
-                is_shown = op.phase in (Phase.REVEALING, Phase.FINISHING)
-                most = min(most, Readiness.RUNNING if is_shown else Readiness.STOPPED)
+                if op.phase not in (Phase.REVEALING, Phase.FINISHING):
+                    most = Readiness.STOPPED
+                    break
+                most = min(most, Readiness.RUNNING)
         running = self.running
-        if running and running.plan and running.phase is not Phase.REVEALING:
-            self._roster.set_readiness(most, stopped=running.plan.remove)
-        else:
-            self._roster.set_readiness(most, stopped=())
+        leaving = running.plan if running and running.phase is not Phase.REVEALING else None
+        self._roster.set_readiness(most, stopped=leaving.remove if leaving else ())
 
     def _moves_only_huds(self, operation: Operation) -> bool:
         if not all(map(is_hud, operation.request.scenes)):
