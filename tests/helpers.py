@@ -101,6 +101,12 @@ async def turns(count=30):
         await asyncio.sleep(0)
 
 
+def run(main):
+    """As `asyncio.run`, which would drop the loop that older versions of pytest-asyncio keep."""
+    with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
+        runner.run(main)
+
+
 def pixel(pilot, x=None, y=None):
     """A pixel of the last frame, from the bottom left. The default is the middle."""
     image = pilot.screenshot()

@@ -5,7 +5,7 @@ import sys
 
 import anyio
 import pytest
-from helpers import Boom, Gate, Probe, Recorder, names, turns
+from helpers import Boom, Gate, Probe, Recorder, names, run, turns
 
 from scenekit import AppScene, SceneCoordinator, SceneStack, action
 from scenekit.testing import Pilot
@@ -111,7 +111,7 @@ def test_every_app_saves_before_an_exit_ends_a_loop_of_ones_own(log, second_save
         await turns(1000)
 
     with pytest.raises(SystemExit) as raised:
-        asyncio.run(main())
+        run(main())
     assert (raised.value.code, log) == (code, ["first saved", "second saved"][: 2 - code])
 
 
@@ -123,7 +123,7 @@ def test_a_bare_stack_exits_its_scenes_first(log):
         await turns(1000)
 
     with pytest.raises(SystemExit, match="3"):
-        asyncio.run(main())
+        run(main())
     assert log[-1] == "a exit"
 
 
@@ -141,7 +141,7 @@ def test_the_end_of_asyncio_run_lets_a_shutdown_finish(log, caplog):
         while app.state != "shutdown":
             await asyncio.sleep(0)
 
-    asyncio.run(main())
+    run(main())
     assert (log, "ZeroDivisionError" in caplog.text) == (["a enter", "saved", "a exit"], True)
 
 
@@ -156,7 +156,7 @@ def test_an_exit_from_a_task_that_no_scope_owns(log, save, code):
             await app.boot(Recorder("a", [], load=lambda _: asyncio.gather(leave())))
 
     with pytest.raises(SystemExit) as raised:
-        asyncio.run(main())
+        run(main())
     assert (raised.value.code, log) == (code, ["saving"])
 
 

@@ -1,11 +1,10 @@
-import asyncio
 import signal
 import sys
 from contextlib import ExitStack
 from unittest import mock
 
 import pytest
-from helpers import Recorder, turns
+from helpers import Recorder, run, turns
 
 from scenekit import SceneCoordinator
 from scenekit._backend.pyglet import system
@@ -65,7 +64,7 @@ def test_logging_off_from_windows_saves_before_the_message_is_answered(monkeypat
 
     window = None
     monkeypatch.setattr(system, "on_logout", as_on_windows)
-    asyncio.run(main())
+    run(main())
     assert log == ["a enter", "answered", "saved", "a exit", "answered"]
 
 
