@@ -91,9 +91,10 @@ class AppErrorPolicy(ErrorPolicy):
     def fail_shutdown(self, error: BaseException) -> bool:
         """For a failed save. A shutdown has no later chance, so it must not look like a success."""
         shutdown = self.machine().shutdown
-        if is_under_way := shutdown is not None and not shutdown.done:
-            self.machine().shut_down().fail(error)
-        return is_under_way
+        if shutdown is None or shutdown.done:
+            return False
+        shutdown.fail(error)
+        return True
 
     def report_failed_write(self, error: BaseException) -> None:
         if not self.fail_shutdown(error):

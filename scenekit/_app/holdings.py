@@ -1,4 +1,4 @@
-"""What the `register_*` calls and `attach_node` keep in step with a scene."""
+"""What the `register_*` calls and a scene's own parts keep in step with a scene."""
 
 from __future__ import annotations
 

@@ -127,11 +127,12 @@ class Layer(AppHost, Transitions):
             self.draw_above(canvas)
 
     def draw_scenes(self, canvas: Canvas, entries: Sequence[Entry]) -> None:
+        viewport = self.viewport()
         if not entries and not self.priority:
-            canvas.clear(self.viewport(), None)
+            canvas.clear(viewport, None)
         for entry in entries:
             clears = entry is entries[0] and not self.priority
-            entry.call("draw", _draw, entry.scene, canvas, self.viewport(), clears)
+            entry.call("draw", _draw, entry.scene, canvas, viewport, clears)
 
 
 def _tell_size(parts: Parts, size: Size) -> None:

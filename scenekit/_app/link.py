@@ -77,14 +77,12 @@ class Link:
 
     def watch(self, operation: Operation) -> None:
         """Quit if a close request's navigation waits too long, or the button would seem dead."""
-
-        async def watch() -> None:
-            await asyncio.sleep(self._machine.runner.timeout)
-            is_unanswerable = (
-                self._machine.is_suspended and self._prompt and not self._prompt.done()
-            )
-            if operation.phase is Phase.QUEUED or is_unanswerable:
-                self._app.quit()
-
         if operation.asker and operation.asker.role is Role.CLOSE_REQUEST:
+            watch = functools.partial(self._quit_if_stuck, operation)
             self._scope.start_task(watch, "on_close_request")
+
+    async def _quit_if_stuck(self, operation: Operation) -> None:
+        await asyncio.sleep(self._machine.runner.timeout)
+        is_unanswerable = self._machine.is_suspended and self._prompt and not self._prompt.done()
+        if operation.phase is Phase.QUEUED or is_unanswerable:
+            self._app.quit()

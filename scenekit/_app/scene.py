@@ -11,7 +11,7 @@ from scenekit._backend.pyglet import objects
 from scenekit._base.registration import AppRegistration
 from scenekit._stack.dialogs import dismiss
 from scenekit._stack.entry import entry_of
-from scenekit._stack.request import Default, check_transition_type
+from scenekit._stack.request import Default, check_transition_option
 from scenekit._stack.scene import Scene
 from scenekit._stack.scope import Readiness
 
@@ -94,10 +94,10 @@ class AppScene(Scene, Generic[Result]):
         """Pop this scene, with any HUDs above it, and answer `ask`. A second call does nothing.
 
         It cancels nothing: it takes effect when no other scene is above this one, and nothing is
-        in flight. By default, a dialog closes with the transition that `ask` opened it with.
+        in flight. A HUD leaves alone. By default, a dialog closes with the transition that `ask`
+        opened it with.
         """
-        if transition is not Default.TRANSITION and transition is not None:
-            check_transition_type(transition)
+        check_transition_option(transition)
         dismiss(entry_of(self), result, transition)
 
     # What the scene owns.

@@ -19,7 +19,7 @@ from scenekit._stack.request import (
     Navigation,
     Request,
     Target,
-    check_transition_type,
+    check_transition_option,
 )
 from scenekit._stack.scene import Scene, check_scene
 from scenekit._stack.schedule import OnConflict
@@ -145,8 +145,7 @@ class Navigator:
             self._machine.host.check(each)
         if (target is not None or kind == "pop_to") and not isinstance(target, Scene | type):
             raise TypeError(f"{kind}() needs a scene or a scene class as target, not {target!r}.")
-        if transition is not DEFAULT and transition is not None:
-            check_transition_type(transition)
+        check_transition_option(transition)
         policy = self._on_conflict if on_conflict is None else check_policy(on_conflict)
         return self._machine.submit(Request(kind, scenes, target, transition), policy)
 

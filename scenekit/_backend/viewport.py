@@ -53,8 +53,8 @@ def check_size(name: str, size: Size) -> Size:
 class Resolution:
     """How a game wants its pixels mapped to any window."""
 
-    virtual_size: Size | None = attrs.field(default=None)
-    fit: Fit = attrs.field(default="letterbox")
+    virtual_size: Size | None = None
+    fit: Fit = "letterbox"
     integer_scale: bool = False
 
     def __attrs_post_init__(self) -> None:

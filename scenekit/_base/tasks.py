@@ -1,4 +1,4 @@
-"""What asyncio lacks. Every private name of its tasks that scenekit depends on is here."""
+"""What asyncio's tasks lack, made from its private names."""
 
 from __future__ import annotations
 

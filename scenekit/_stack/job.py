@@ -71,9 +71,8 @@ class Job(EagerTask[T]):
         super().__init__(self._main(work), self._variables, eager=eager)
         if not self.over.done:
             self.set_name(activity)
-            self.add_done_callback(
-                lambda _: self._end(None)
-            )  # If it is cancelled before it begins.
+            # If it is cancelled before it begins, `_main` never runs.
+            self.add_done_callback(lambda _: self._end(None))
 
     def stop(self) -> None:
         """Cancel it once, so that a `finally` block may wait. An anyio shield holds that off."""

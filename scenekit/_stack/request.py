@@ -33,6 +33,12 @@ def check_transition_type(transition: object) -> None:
         raise TypeError(f"{transition!r} is not a transition. Pass one such as Fade(), or None.")
 
 
+def check_transition_option(transition: object) -> None:
+    """For a `transition=` argument, which may also be `None` or left out."""
+    if transition is not Default.TRANSITION and transition is not None:
+        check_transition_type(transition)
+
+
 class Request(NamedTuple):
     kind: Kind
     scenes: tuple[Scene, ...] = ()  # Bottom first.

@@ -55,7 +55,7 @@ class Recorder(AppInstrument):
             self.shutdown = operation
 
     def finished(self, operation: Operation) -> None:
-        self._accepted = [op for op in self._accepted if op is not operation and not op.done]
+        self._accepted = [op for op in self._accepted if not op.done]
 
     def hook_began(self, entry: Entry, hook: str, is_defined: bool) -> None:
         self.entries.add(entry)

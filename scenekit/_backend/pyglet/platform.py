@@ -37,10 +37,12 @@ class WindowlessPlatform:
     window: Any = None
 
     def __init__(self, size: Size) -> None:
-        self._size = size
+        self._measured = size, size
 
     def measure(self) -> tuple[Size, Size]:
-        return self._size, self._size
+        if self.window is None:
+            return self._measured
+        return self.window.get_size(), self.window.get_framebuffer_size()
 
     def connect(self, send: Send, undo: ExitStack) -> None:
         pass
@@ -80,9 +82,6 @@ class WindowPlatform(WindowlessPlatform):
     def __init__(self, window: Any) -> None:
         self.window = window
         self._frames = 0
-
-    def measure(self) -> tuple[Size, Size]:
-        return self.window.get_size(), self.window.get_framebuffer_size()
 
     def connect(self, send: Send, undo: ExitStack) -> None:
         self._gamepads = Gamepads(send)

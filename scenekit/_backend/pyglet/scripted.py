@@ -21,7 +21,8 @@ class ScriptedPlatform(WindowlessPlatform):
     def __init__(
         self, size: Size, timing: Timing, undo: ExitStack, *, gl: bool, window: Any = None
     ) -> None:
-        self._measured, self.window = (size, size), window
+        super().__init__(size)
+        self.window = window
         undo.callback(pyglet.clock.set_default, pyglet.clock.get_default())
         self._clock = pyglet.clock.Clock(timing.now)
         self._clock.tick()
@@ -31,11 +32,6 @@ class ScriptedPlatform(WindowlessPlatform):
             undo.callback(self.offscreen.close)
             self.window = self.offscreen.window
         self.backend = Backend(self, make_renderer(self.window), timing)
-
-    def measure(self) -> tuple[Size, Size]:
-        if self.window is None:
-            return self._measured
-        return self.window.get_size(), self.window.get_framebuffer_size()
 
     def resize(self, points: Size, pixels: Size) -> None:
         self._measured = points, pixels
