@@ -1,12 +1,14 @@
 """`sys.exit()` and the close button, with no window. tests/window has the real ones."""
 
 import asyncio
+import signal
 import sys
 
 import anyio
 import pytest
 from helpers import Boom, Gate, Probe, Recorder, names, run, turns
 
+import scenekit
 from scenekit import AppScene, SceneCoordinator, SceneStack, action
 from scenekit.testing import Pilot
 from scenekit.transitions import Crossfade
@@ -113,6 +115,25 @@ def test_every_app_saves_before_an_exit_ends_a_loop_of_ones_own(log, second_save
     with pytest.raises(SystemExit) as raised:
         run(main())
     assert (raised.value.code, log) == (code, ["first saved", "second saved"][: 2 - code])
+
+
+def test_a_signal_quits_every_app(log):
+    async def main():
+        running, other = SceneCoordinator(), SceneCoordinator()
+        running.register_save(lambda: log.append("running saved"))
+        other.register_save(lambda: log.append("other saved"))
+        await other.boot(AppScene())
+        await running.run(Recorder("a", [], enter=lambda _: signal.raise_signal(signal.SIGINT)))
+        assert other.state == "shutdown"
+        await other.quit()
+
+    run(main())
+    assert sorted(log) == ["other saved", "running saved"]
+
+
+async def test_run_inside_an_event_loop_names_the_call_to_use():
+    with pytest.raises(RuntimeError, match=r"await app\.run"):
+        scenekit.run(AppScene)
 
 
 def test_a_bare_stack_exits_its_scenes_first(log):
