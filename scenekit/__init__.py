@@ -31,10 +31,10 @@ if TYPE_CHECKING:
     from scenekit._input.events import InputEvent as InputEvent
     from scenekit._input.router import InputRouter as InputRouter
     from scenekit._run import run as run
+    from scenekit._saves.errors import SaveError as SaveError
     from scenekit._saves.jobs import DiskJob as DiskJob
-    from scenekit._saves.slot import SaveError as SaveError
+    from scenekit._saves.listing import Slot as Slot
     from scenekit._saves.store import SaveStore as SaveStore
-    from scenekit._saves.store import Slot as Slot
     from scenekit._saves.store import Slots as Slots
     from scenekit._stack.change import StackEvent as StackEvent
     from scenekit._stack.operation import SceneOperation as SceneOperation
@@ -66,7 +66,7 @@ else:
         "LoadStep": "_assets.progress",
         "LoadingScene": "_app.loading",
         "PhasedTransition": "transitions._base",
-        "SaveError": "_saves.slot",
+        "SaveError": "_saves.errors",
         "SaveOperation": "_app.saving",
         "SaveStore": "_saves.store",
         "SceneCoordinator": "_app.coordinator",
@@ -76,7 +76,7 @@ else:
         "SceneStack": "_app.stack",
         "ScreenLayers": "_app.compositor",
         "ShaderError": "_base.errors",
-        "Slot": "_saves.store",
+        "Slot": "_saves.listing",
         "Slots": "_saves.store",
         "Snapshot": "_tools.snapshot",
         "StackEvent": "_stack.change",

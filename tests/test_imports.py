@@ -122,7 +122,7 @@ async def main():
         app.draw()
 
 asyncio.run(main())
-print(sorted({"pyglet.gl", "pyglet.window", "PIL", "cattrs"} & set(sys.modules)))
+print(sorted({"pyglet.gl", "pyglet.window", "PIL"} & set(sys.modules)))
 """
     env = {name: value for name, value in os.environ.items() if name != "DISPLAY"}
     assert subprocess.check_output([sys.executable, "-c", code], env=env, text=True) == "[]\n"

@@ -13,6 +13,7 @@ from scenekit._base.registration import AppRegistration, Registry
 from scenekit._stack.scope import Cleanup, Release, Scope
 
 if TYPE_CHECKING:
+    from PIL.Image import Image
     from pyglet.graphics import Batch
 
 
@@ -38,6 +39,8 @@ class ScreenLayers:
 
 
 class Compositor:
+    _is_painting = False
+
     def __init__(self, layers: list[Layer], surface: Surface, renderer: Renderer, scope: Scope):
         self.layers, self.renderer = layers, renderer
         self.resizers: Registry[Callable[[int, int], object]] = Registry()
@@ -61,10 +64,33 @@ class Compositor:
             for resize in self.resizers:
                 self._scope.call("on_resize", resize, *self._drawn_at)
         for layer in self.layers:
-            layer.before_drawing()
+            layer.tell_sizes()
+            layer.drop_handover()
         if self._surface.has_area:
             paint = (lambda canvas: canvas.clear(viewport, None)) if blank else self.layers[0].draw
-            self.renderer.draw(viewport, paint, into)
+            self._paint(paint, into)
+
+    def photograph(self) -> Image | None:
+        """The main stack's topmost scene that is no overlay, drawn afresh and off the screen."""
+        main, viewport = self.layers[0], self._surface.viewport()
+        scenes = [e for e in main.visible()[:1] if not getattr(e.scene, "is_overlay", False)]
+        if self._is_painting or not scenes or not self._surface.has_area:
+            return None
+        if (picture := self.renderer.take_picture(viewport.whole)) is None:
+            return None
+        try:
+            main.tell_sizes()
+            self._paint(lambda canvas: main.draw_scenes(canvas, scenes), picture)
+            return picture.read(viewport.scenes)
+        finally:
+            self.renderer.give_back(picture)
+
+    def _paint(self, paint: Callable[[Canvas], None], into: Picture | None) -> None:
+        self._is_painting = True  # A scene's `draw` may save, and must not be drawn for that.
+        try:
+            self.renderer.draw(self._surface.viewport(), paint, into)
+        finally:
+            self._is_painting = False
 
     def draw_above_main(self, canvas: Canvas) -> None:
         for layer in self.layers[1:]:

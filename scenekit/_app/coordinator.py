@@ -46,7 +46,8 @@ if TYPE_CHECKING:
     from importlib.resources.abc import Traversable
 
     from scenekit._assets.scope import AssetCache
-    from scenekit._saves.store import Migrations, SaveStore
+    from scenekit._saves.contents import Migrations
+    from scenekit._saves.store import SaveStore
 
 R = TypeVar("R")
 D = TypeVar("D")
@@ -65,6 +66,7 @@ class SceneCoordinator(Navigator):
         save_dir: Where saves are, in place of the user's data folder.
         save_version: The game's own version of its saved data.
         migrations: For each older `save_version`, a function from its data to the next one's.
+        place_migrations: The same for the player's place, for those versions that need one.
         shutdown_timeout: Seconds that each hook, task or save may go on once it has been cancelled,
             or `quit` has been called.
         on_conflict: What a navigation does to one in flight, unless it says otherwise.
@@ -92,6 +94,7 @@ class SceneCoordinator(Navigator):
         save_dir: str | os.PathLike[str] | None = None,
         save_version: int = 1,
         migrations: Migrations | None = None,
+        place_migrations: Migrations | None = None,
         shutdown_timeout: float = 5.0,
         on_conflict: OnConflict = "cancel",
         bindings: Mapping[str, Inputs] | None = None,
@@ -118,7 +121,11 @@ class SceneCoordinator(Navigator):
         """The exception behind the `failure` state."""
 
         self._asset_root, self._save_dir = asset_root, save_dir
-        self._save_options: dict[str, Any] = {"version": save_version, "migrations": migrations}
+        self._save_options: dict[str, Any] = {
+            "version": save_version,
+            "migrations": migrations,
+            "place_migrations": place_migrations,
+        }
         self._core = core = Core(
             self,
             backend,
@@ -170,7 +177,7 @@ class SceneCoordinator(Navigator):
         return self.scenes.start(scene, transition=transition, on_conflict=on_conflict)
 
     def save(self) -> SaveOperation:
-        """Run all registered save work. It starts at the call, and outlives its caller."""
+        """Run all registered save work, and save the open slots. It outlives its caller."""
         return self._core.saving.save(self._machine)
 
     def autosave(self, seconds: float) -> Timer:
@@ -286,16 +293,21 @@ class SceneCoordinator(Navigator):
     @functools.cached_property
     def saves(self) -> SaveStore:
         """The store in the user's data folder for `name`, or in `save_dir`."""
-        from scenekit._saves.store import SaveStore
+        from scenekit._app.stage import MainStage
+        from scenekit._saves.store import SaveStore, clerk_of
 
-        options = {**self._save_options, "on_error": self._core.errors.report_failed_write}
+        core = self._core
+        options = {**self._save_options, "on_error": core.errors.report_failed_write}
         if self._save_dir is not None:
             store = SaveStore(self._save_dir, **options)
         elif self.name:
             store = SaveStore.for_game(self.name, **options)
         else:
             raise SceneError('app.saves needs a folder. Pass name="mygame", or save_dir=.')
-        self._core.defer(store.flush, Release.DEVICES)
+        core.saving.clerk = clerk = clerk_of(store)
+        clerk.stage = MainStage(core.machine, core.compositor)
+        core.defer(store.flush, Release.DEVICES)
+        core.defer(core.saving.save_open_slots, Release.DEVICES)  # The newer runs first.
         return store
 
 

@@ -88,7 +88,12 @@ class Core(Owner):
         self._input = dispatcher_of(app.input)
         self._input.shared.call, self._input.before_event = Handlers(self.scope), self.make_inputs
         self.link = Link(
-            app, self.machine, self.scope, surface, suspend_unfocused=suspend_unfocused
+            app,
+            self.machine,
+            self.scope,
+            surface,
+            self.saving.save_open_slots,
+            suspend_unfocused=suspend_unfocused,
         )
         backend.platform.connect(self.link.send, undo)
         self.defer(undo.close, Release.DEVICES)
@@ -117,6 +122,7 @@ class Core(Owner):
         self.backend.renderer.activate()
         self._input.shared.frame += 1
         self.services.sprites.settle()
+        self.saving.pass_time(dt)
         dt, began = self.frames.begin(dt), perf_counter()
         self.scope.call("clock", self.app.clock.tick, dt)
         for layer in self.layers:

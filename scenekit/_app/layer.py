@@ -109,11 +109,10 @@ class Layer(AppHost, Transitions):
                 break
         return found[::-1]
 
-    def before_drawing(self) -> None:
+    def tell_sizes(self) -> None:
         size = self.size
         for entry in self.visible():
             _tell_size(parts_of(entry), size)
-        self.drop_handover()
 
     def drop_handover(self) -> None:
         if self._player:

@@ -27,11 +27,12 @@ class Link:
         machine: Machine,
         scope: Scope,
         surface: Surface,
+        on_away: Callable[[], object],
         *,
         suspend_unfocused: bool,
     ) -> None:
         self._app, self._machine, self._scope, self._surface = app, machine, scope, surface
-        self._suspend_unfocused = suspend_unfocused
+        self._on_away, self._suspend_unfocused = on_away, suspend_unfocused
         self._awaited: set[str] = set()  # The events that will bring the window back.
         self._suspended = False
         self._prompt: asyncio.Task[None] | None = None
@@ -48,6 +49,8 @@ class Link:
             args = (*viewport.position(*args[:2]), *moved, *args[4:])
         self._machine.host.before_game_code()
         consumed = self._app.input.dispatch(event, *args)
+        if event in _AWAY:
+            self._on_away()
         if self._suspend_unfocused and (event in _AWAY or event in self._awaited):
             self._follow_focus(event)
         return consumed or None

@@ -6,11 +6,14 @@ import random
 import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from typing import Any, NamedTuple, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias
 
 from scenekit._backend.viewport import Area, Size, Viewport
 from scenekit._base.color import Color
 from scenekit._base.images import Pixels
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 Send: TypeAlias = Callable[..., bool | None]
 """Takes an event's name and arguments, and says whether it was consumed."""
@@ -60,6 +63,8 @@ class Picture(Protocol):
 
     @property
     def texture(self) -> Any: ...
+
+    def read(self, area: Area) -> Image: ...
 
 
 class Pass(Protocol):

@@ -6,12 +6,17 @@ import asyncio
 import contextlib
 import contextvars
 import ctypes
+import dis
+import functools
 import sys
+import traceback
 from collections.abc import Callable, Coroutine, Iterator
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+
+_BARE_WAITS = ("scenekit.", "asyncio.locks", "asyncio.queues")
 
 
 class EagerTask(asyncio.Task[T]):
@@ -89,6 +94,21 @@ def coroutines_in(awaited: Any) -> Iterator[Any]:
 
 def frames_in(awaited: object) -> list[FrameType]:
     return [coroutine.cr_frame for coroutine in coroutines_in(awaited)]
+
+
+def may_have_caught(cancelled: BaseException) -> bool:
+    """Whether it passed through a function with a `try` or a `with`, other than a bare wait."""
+    return any(
+        not frame.f_globals.get("__name__", "").startswith(_BARE_WAITS)
+        and frame.f_code is not asyncio.sleep.__code__
+        and _has_handler(frame.f_code)
+        for frame, _ in traceback.walk_tb(cancelled.__traceback__)
+    )
+
+
+@functools.lru_cache(256)
+def _has_handler(code: CodeType) -> bool:
+    return any(step.opname == "PUSH_EXC_INFO" for step in dis.get_instructions(code))
 
 
 def abandon(awaited: object) -> None:

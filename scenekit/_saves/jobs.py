@@ -3,30 +3,51 @@
 from __future__ import annotations
 
 import asyncio
-import concurrent.futures
 import functools
 from collections.abc import Callable, Generator
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeVar, cast
 
 from scenekit._base.pending import Outcome, Pending, Report
+from scenekit._saves.pacing import beside
 
 T = TypeVar("T")
 
 
 @functools.cache
-def _worker() -> concurrent.futures.ThreadPoolExecutor:
+def _worker() -> ThreadPoolExecutor:
     # Python joins it at exit, so a write that has been asked for is never dropped.
-    return concurrent.futures.ThreadPoolExecutor(1, "scenekit-saves")
+    return ThreadPoolExecutor(1, "scenekit-saves")
+
+
+def submit(work: Callable[[], T]) -> Future[T]:
+    loop = asyncio._get_running_loop()
+
+    def paced() -> T:
+        with beside(loop):
+            return work()
+
+    return _worker().submit(paced)
+
+
+async def drain() -> None:
+    """Wait for all the work so far."""
+    await asyncio.shield(asyncio.get_running_loop().run_in_executor(_worker(), int))
 
 
 class DiskJob(Pending[T]):
     """A call to a `SaveStore`. It goes on if its awaiter is cancelled."""
 
-    def __init__(self, work: Callable[[], T], report: Report) -> None:
+    def __init__(
+        self, future: Future[Any], report: Report, finish: Callable[[Any], T] = lambda done: done
+    ) -> None:
+        """`finish` runs on the game's thread, with the future's result."""
         super().__init__(Outcome(report))
-        self._future = _worker().submit(work)
+        self._future, self._finish = future, finish
         self._loop: asyncio.AbstractEventLoop | None = None
-        if loop := asyncio._get_running_loop():
+        if isinstance(future, Known):
+            self._end(None)
+        elif loop := asyncio._get_running_loop():
             self._watch(loop)
 
     def _watch(self, loop: asyncio.AbstractEventLoop) -> None:
@@ -35,10 +56,12 @@ class DiskJob(Pending[T]):
         loop.run_in_executor(_worker(), int).add_done_callback(self._end)
 
     def _end(self, _: object) -> None:
-        error = self._future.exception()
-        if error is not None:
+        try:
+            result = self._finish(self._future.result())
+        except BaseException as error:
             self._outcome.fail(error)
-        self._outcome.finish(self._future.result() if error is None else cast(T, None))
+            result = cast(T, None)
+        self._outcome.finish(result)
 
     def __await__(self) -> Generator[Any, None, T]:
         if not self.done and (loop := asyncio.get_running_loop()) is not self._loop:
@@ -47,4 +70,12 @@ class DiskJob(Pending[T]):
 
     def _block(self) -> T:
         self._outcome.claimed = True
-        return self._future.result()
+        return self._finish(self._future.result())
+
+
+class Known(Future[T]):
+    """An answer that needs no turn on the thread."""
+
+    def __init__(self, result: T) -> None:
+        super().__init__()
+        self.set_result(result)

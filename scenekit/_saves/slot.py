@@ -1,152 +1,123 @@
-"""The files of one slot: the save, the previous save, and any damaged ones. All of this blocks."""
+"""One slot as a store knows it. The methods run on the worker thread, so they need no lock."""
 
 from __future__ import annotations
 
-import hashlib
-import json
-import re
-from datetime import UTC, datetime
-from pathlib import Path
+import contextlib
+from collections.abc import Callable
+from concurrent.futures import Future
 from typing import Any
 
 import attrs
 
-from scenekit._base.text import decode
-from scenekit._saves import disk
-
-FORMAT = 1
-MAX_BYTES = 64 << 20
-
-# Names that mean the same on every file system. Windows reserves the names of some devices.
-_PLAIN_NAME = re.compile(r"(?!(?:con|prn|aux|nul|com\d|lpt\d)$)[a-z0-9_][a-z0-9_-]{0,63}")
+from scenekit._base.errors import log
+from scenekit._saves.contents import Draft, Keys
+from scenekit._saves.errors import slot_error
+from scenekit._saves.files import Save, SlotFiles, digest
 
 
-class SaveError(Exception):
-    """A save could not be read or written. What was on the disk is still there."""
+@attrs.define(eq=False)
+class Live:
+    """The one value of an open slot. Each call to `open` may add to its options."""
 
-    def __init__(self, message: str, slot: str | None = None) -> None:
-        super().__init__(message)
-        self.slot = slot
-
-
-@attrs.frozen
-class Save:
-    """A file that is whole. Its `summary` and `data` are JSON data."""
-
-    raw: bytes
-    slot: object
-    version: int
-    saved_at: datetime
-    summary: Any
-    data: Any
+    value: Any
+    kind: Any
+    summary: Callable[[Any], object] | None = None
+    place: bool = False
+    thumbnail: bool = False
 
 
-@attrs.frozen
-class Damage:
-    raw: bytes
-    reason: str
+class SlotState:
+    live: Live | None = None
+    asked: Keys | None = None  # Those of the newest write, unless it has failed.
+    newest: Future[Any] | None = None
+    closing: Future[Any] | None = None  # The newest job that may close it.
+    _stored: Keys | None = None
+    _stamp: object = None
+    _understood: str | None = None  # The digest of the last file that was read or written.
+    _unread: bytes | None = None  # The file that the last read failed on.
 
+    def __init__(self, files: SlotFiles, recovered: set[str]) -> None:
+        self.files, self.name, self._recovered = files, files.name, recovered
 
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:16]
-
-
-def _render(fields: dict[str, Any]) -> bytes:
-    text = json.dumps(fields, indent=1, ensure_ascii=False) + "\n"
-    return text.encode("utf-8", "backslashreplace")  # Which is JSON's escape for a surrogate.
-
-
-def stem_for(name: str) -> str:
-    if _PLAIN_NAME.fullmatch(name):
-        return name
-    readable = "-".join(re.findall(r"[a-z0-9]+", name.lower()))[:32]
-    return f"{readable}~{_digest(name.encode('utf-8', 'surrogatepass'))}"
-
-
-class SlotFiles:
-    def __init__(self, folder: Path, stem: str, name: str) -> None:
-        self.folder, self.stem, self.name = folder, stem, name
-        self.main, self.previous = folder / f"{stem}.json", folder / f"{stem}.json.previous"
-
-    def open(self, path: Path) -> Save | Damage | None:
-        try:
-            with path.open("rb") as file:
-                if path.stat().st_size > MAX_BYTES:
-                    raise self.error(f"{path} is over the limit of {MAX_BYTES >> 20} MB.")
-                raw = file.read()
-        except FileNotFoundError:
-            return None
-        try:
-            fields = json.loads(decode(raw))
-            if not isinstance(fields, dict) or type(fields["format"]) is not int:
-                raise TypeError("it is not a save file")
-            if fields["format"] > FORMAT:
-                raise self.error(f"{path} was written by a newer scenekit. Update the game.")
-            if type(fields["version"]) is not int:
-                raise TypeError("its version is not a whole number")
-            saved_at = datetime.fromisoformat(fields["saved_at"]).astimezone(UTC)
-            return Save(
-                raw,
-                fields.get("slot"),
-                fields["version"],
-                saved_at,
-                fields.get("summary"),
-                fields["data"],
-            )
-        except KeyError as error:
-            return Damage(raw, f"it has no {error}")
-        except (ValueError, TypeError, OverflowError, RecursionError) as error:
-            return Damage(raw, str(error))
-
-    def error(self, problem: str) -> SaveError:
-        return SaveError(f"Save slot {self.name!r}: {problem}", self.name)
-
-    def load(self) -> tuple[Save | None, Damage | None]:
-        """The newest good copy, and the damage that was passed over to reach it."""
-        main = self.open(self.main)
-        if isinstance(main, Save):
-            return main, None
-        previous = self.open(self.previous)
-        if isinstance(previous, Save):
-            return previous, main or Damage(b"", "it is missing")
-        return None, main or previous
-
-    def set_aside(self, damage: Damage) -> None:
-        # A copy. A move could take away a good file that another process has just written.
-        path = self.folder / f"{self.stem}.json.damaged-{_digest(damage.raw)}"
-        if damage.raw and not path.exists():
-            disk.replace(path, damage.raw)
-
-    def check_version(self, save: Save, version: int) -> None:
-        if save.version > version:
-            raise self.error(
-                f"it was saved by a newer game (version {save.version}; this is {version}). "
-                "Update the game, use another slot, or delete this one."
-            )
-
-    def store(self, version: int, summary: Any, data: Any) -> None:
-        disk.make_folder(self.folder)
-        old, damage = self.load()
-        if old:
-            self.check_version(old, version)
-        body = _render({"version": version, "summary": summary, "data": data}).removeprefix(b"{")
+    def load(self, version: int) -> Save | None:
+        files = self.files
+        save, damage = files.load()
         if damage:
-            self.set_aside(damage)
-        elif old and old.raw.endswith(body):
-            disk.sync_folder(self.folder)  # The write that put it there may have failed at this.
-            return
-        if len(body) > MAX_BYTES - 65536:
-            raise self.error(f"the value takes over {MAX_BYTES >> 20} MB. Split it between slots.")
-        if old and not damage:
-            disk.replace(self.previous, old.raw)
-        now = datetime.now(UTC).isoformat()
-        head = _render({"format": FORMAT, "slot": self.name, "saved_at": now})
-        disk.replace(self.main, head.removesuffix(b"\n}\n") + b"," + body)
-        disk.sweep(self.folder)
+            with contextlib.suppress(OSError):  # A full disk must not stop a game loading.
+                files.set_aside(damage.raw)
+            if save is None:
+                raise slot_error(
+                    self.name,
+                    f"{files.main} is damaged ({damage.reason}), and there is no earlier copy. "
+                    "Repair the file, or delete the slot.",
+                )
+            self._recovered.add(self.name)
+            log.warning("%s is damaged (%s). Using the save before it.", files.main, damage.reason)
+        if save:
+            files.check_version(save, version)
+        return save
 
-    def delete(self) -> None:
-        # The previous save goes first, or a crash in between would bring it back.
-        for path in (self.previous, self.main):
-            path.unlink(missing_ok=True)
-        if self.folder.is_dir():
-            disk.sync_folder(self.folder)
+    def read(self, version: int, decode: Callable[[Save], Any], missing: Callable[[], Any]) -> Any:
+        try:
+            save = self.load(version)
+        except OSError:
+            self._unread = None if self._understood else b""
+            raise
+        if save is None:
+            self._unread = None
+            return missing()
+        try:
+            value = decode(save)
+        except Exception:
+            self._unread = None if self._understood == digest(save.raw) else save.raw
+            raise
+        self._understood, self._unread = digest(save.raw), None
+        return value
+
+    def opened(self, live: Live, keys: Keys) -> None:
+        self.live, self._stored, self.asked, self._stamp = live, keys, keys, None
+
+    def has_changed(self, keys: Keys, since: Keys | None) -> bool:
+        """For an open slot. Its summary follows from its value."""
+        return since is None or keys.value != since.value or keys.place not in (None, since.place)
+
+    def save(self, live: Live, draft: Draft, version: int) -> bool:
+        """Write an open slot's value if it has changed. Say whether the file has."""
+        if self.live is live and self.has_changed(draft.keys, self._stored):
+            return self.write(draft, version, is_automatic=True)
+        return False
+
+    def write(self, draft: Draft, version: int, *, is_automatic: bool) -> bool:
+        """Say whether the file has changed."""
+        if self._unread is not None and is_automatic:
+            raise slot_error(
+                self.name,
+                "it could not be read, so a registered save will not overwrite it. Add a "
+                "migration, or to start afresh, delete it or write it outside register_save.",
+            )
+        is_same = draft.keys == self._stored and draft.picture is None
+        if is_same and self._stamp == self.files.stamp():
+            return False
+        self._stored = None
+        try:
+            text, parts = draft.encode(version)
+            self.files.set_aside(self._unread or b"")
+            written = self.files.store(version, text, parts, draft.keep)
+        except BaseException:
+            self.asked = None
+            raise
+        self._understood, self._unread = written or self._understood, None
+        self._recovered.discard(self.name)
+        if not draft.problems:
+            self._stored, self._stamp = draft.keys, self.files.stamp()
+        return written is not None
+
+    def discard(self, _: object) -> bool:
+        self.live = None
+        return False
+
+    def delete(self, _: object) -> bool:
+        self.files.delete()
+        self.live = self.asked = self._stored = self._unread = None
+        self._recovered.discard(self.name)
+        return True

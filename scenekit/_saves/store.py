@@ -2,34 +2,30 @@
 
 from __future__ import annotations
 
-import contextlib
+import functools
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from datetime import datetime
+from collections.abc import Callable, Hashable, Sequence
 from pathlib import Path
-from typing import Any, Self, TypeAlias, TypeVar, overload
+from typing import Any, Self, TypeVar, overload
 
 from scenekit._base.errors import log
 from scenekit._base.pending import let_errors_surface
-from scenekit._saves import codec
+from scenekit._base.registration import check_plain
+from scenekit._saves import contents, jobs
+from scenekit._saves.clerk import Clerk
+from scenekit._saves.codec import kinds
+from scenekit._saves.codec.snapshot import Snapshot
+from scenekit._saves.contents import Keys, Migrations
+from scenekit._saves.errors import SaveError, slot_error
+from scenekit._saves.files import Save, SlotFiles, stem_for
 from scenekit._saves.jobs import DiskJob
-from scenekit._saves.slot import Save, SaveError, SlotFiles, stem_for
+from scenekit._saves.ledger import Caller
+from scenekit._saves.listing import NamelessSlot, Slot, list_slots
+from scenekit._saves.slot import Live, SlotState
 
 T = TypeVar("T")
-Migrations: TypeAlias = Mapping[int, Callable[[Any], Any]]
 
 MAX_NAME = 1000
-
-
-class Slot(str):
-    """A slot's name, with what a menu shows about it."""
-
-    saved_at: datetime | None = None
-    """When it was written, in UTC. `None` if it cannot be read."""
-    summary: Any = None
-    """What the game passed to `write`, as plain data."""
-    damaged: bool = False
-    """Whether the latest save is lost. `saved_at` is then that of the previous one, if any."""
 
 
 class Slots(DiskJob[list[Slot]], Sequence[Slot]):
@@ -60,6 +56,7 @@ class SaveStore:
         directory: It is made at the first write.
         version: The game's own version of its data.
         migrations: For each older version, a function from its plain data to the next version's.
+        place_migrations: The same for the list of scenes, for those versions that need one.
         on_error: Gets the error of a call that nothing awaits. By default it is logged.
     """
 
@@ -69,15 +66,17 @@ class SaveStore:
         *,
         version: int = 1,
         migrations: Migrations | None = None,
+        place_migrations: Migrations | None = None,
         on_error: Callable[[BaseException], object] = _log_error,
     ) -> None:
         if type(version) is not int or version < 0:
             raise ValueError(f"A save version is a whole number, such as 2, not {version!r}.")
-        self.directory = Path(directory).absolute()
+        self.directory = _find_folder(Path(directory))
         self.version, self.migrations = version, dict(migrations or {})
+        self.place_migrations = dict(place_migrations or {})
         self.recovered: set[str] = set()
-        """Slots whose latest save was damaged, so that `read` gave the previous one."""
-        self._report = on_error
+        """Slots whose latest save was damaged, so that the previous one was read."""
+        self._clerk = Clerk(on_error, lambda: self.version)
 
     @classmethod
     def for_game(cls, name: str, **options: Any) -> Self:
@@ -88,117 +87,187 @@ class SaveStore:
             platformdirs.user_data_path(stem_for(name), appauthor=False) / "saves", **options
         )
 
-    def write(self, slot: str, value: object, *, summary: object = None) -> DiskJob[None]:
+    def register(self, cls: type[T], dump: Callable[[T], Any], load: Callable[[Any], T]) -> None:
+        """Store each `cls` as `dump(value)`, from which `load` must make it again."""
+        if not isinstance(cls, type) or kinds.style_of(cls, {}) in ("scalar", "items", "mapping"):
+            raise TypeError(f"register() needs a class that is not plain data, not {cls!r}.")
+        for name, function in (("dump", dump), ("load", load)):
+            check_plain(f"register()'s {name}", function, "Make it a plain def.")
+        # A new dict, since the worker may be reading the old one.
+        self._clerk.registered = {**self._clerk.registered, cls: kinds.Converter(dump, load)}
+
+    # One live value.
+
+    def open(
+        self,
+        slot: str,
+        type: type[T],
+        *,
+        default: Callable[[], T] | None = None,
+        summary: Callable[[T], object] | None = None,
+        place: bool = False,
+        thumbnail: bool = False,
+    ) -> DiskJob[T]:
+        """The slot's one live value, which an app saves whenever it has changed.
+
+        Every caller gets the same object. An option that one of them gives lasts until `close`.
+
+        Args:
+            slot: Its name.
+            type: That of the value.
+            default: Makes the value of a slot that was never written. The default is `type`.
+            summary: Takes the value, and gives what `slots` is to show about it.
+            place: Store the restorable scenes too, until another slot is opened to do so.
+            thumbnail: Store a small picture of the game too.
+        """
+        clerk, state, caller = self._clerk, self._slot(slot), Caller()
+        for name, function in (("default", default), ("summary", summary)):
+            if function is not None and not callable(function):
+                raise TypeError(f"open() needs a function as {name}, not {function!r}.")
+        if place or thumbnail:
+            clerk.need_stage(state)
+        read = self._reader(state, type, default or type)
+
+        def open_() -> Live:
+            caller.uses(state)
+            if state.live is None:
+                value = _check_mutable(read())
+                state.opened(Live(value, type), Keys(Snapshot([value], clerk.registered).keys[0]))
+            assert state.live is not None
+            return state.live
+
+        def finish(live: Live) -> Any:
+            if live.kind != type and not _is_instance(live.value, type):
+                problem = f"it is open as {live.kind!r}, not {type!r}. Use one type, or close it."
+                raise slot_error(state.name, problem)
+            live.summary = summary or live.summary
+            live.place, live.thumbnail = live.place or place, live.thumbnail or thumbnail
+            if place:
+                clerk.follower.claim(state.name, caller.entry)
+            return live.value
+
+        clerk.opening(state)
+        is_closing = state.closing and not state.closing.done()
+        if not is_closing and state.live:
+            return DiskJob(jobs.Known(open_()), clerk.report, finish)
+        return clerk.start(state, "it cannot be opened", open_, finish)
+
+    def close(self, slot: str, *, save: bool = True) -> DiskJob[None]:
+        """Save an open slot, and let its value go. If it cannot be saved, it stays open."""
+        state = self._slot(slot)
+        if save:
+            return self._clerk.save(state, close=True)
+        return self._clerk.change(state, "it cannot be closed", state.discard, closes=True)
+
+    # Save points.
+
+    def write(
+        self,
+        slot: str,
+        value: object,
+        *,
+        summary: object = None,
+        place: bool = False,
+        thumbnail: bool = False,
+    ) -> DiskJob[None]:
         """Save `value` as it is at this call. Once awaited, it is on the disk.
 
-        A value that would not come back equal is refused, and so is overwriting the save of a
-        newer version. An unchanged value leaves the files alone.
+        A value that would not come back the same is refused, and so is overwriting the save of a
+        newer version. An unchanged value leaves the files alone. If the slot is open with another
+        object, this closes it. `place` and `thumbnail` are as for `open`.
         """
-        files = self._files(slot)
-        with _explained(files, "cannot be written"):
-            captured = codec.snapshot((value, summary))
-
-        def write() -> None:
-            data, about = map(codec.encode, captured())
-            files.store(self.version, about, data)
-            self.recovered.discard(files.name)
-
-        return self._start(files, "cannot be written", write)
+        state = self._slot(slot)
+        return self._clerk.write(state, value, summary, place=place, thumbnail=thumbnail)
 
     @overload
     def read(self, slot: str, type: type[T]) -> DiskJob[T | None]: ...
     @overload
     def read(self, slot: str, type: Any = ...) -> DiskJob[Any]: ...
     def read(self, slot: str, type: Any = Any) -> DiskJob[Any]:
-        """The value in `slot` as a `type`, or `None` if the slot was never written."""
-        files = self._files(slot)
+        """A new copy of what is stored in `slot`, or `None` if the slot was never written."""
+        state = self._slot(slot)
+        read = self._reader(state, type, lambda: None)
+        return self._clerk.start(state, "it cannot be read", _using(state.files.main, read))
 
-        def read() -> Any:
-            save, damage = files.load()
-            if damage:
-                with contextlib.suppress(OSError):  # A full disk must not stop a game loading.
-                    files.set_aside(damage)
-                if save is None:
-                    raise files.error(
-                        f"{files.main} is damaged ({damage.reason}), and there is no earlier "
-                        "copy. Repair the file, or delete the slot."
-                    )
-                self.recovered.add(files.name)
-                log.warning(
-                    "%s is damaged (%s). Using the save before it.", files.main, damage.reason
-                )
-            return None if save is None else codec.decode(self._migrate(files, save), type)
+    def _reader(self, state: SlotState, kind: Any, missing: Callable[[], Any]) -> Callable[[], Any]:
+        def decode(save: Save) -> Any:
+            registered = self._clerk.registered
+            return contents.read_value(save, kind, registered, self.version, self.migrations)
 
-        return self._start(files, "cannot be read", read)
+        return functools.partial(state.read, self.version, decode, missing)
 
-    def _migrate(self, files: SlotFiles, save: Save) -> Any:
-        files.check_version(save, self.version)
-        data = codec.untag(save.data)
-        for version in range(save.version, self.version):
-            if version not in self.migrations:
-                raise files.error(f"it is version {version}. Add migrations[{version}] to read it.")
-            data = self.migrations[version](data)
-            if data is None:
-                raise files.error(f"migrations[{version}] returned nothing. Return the new data.")
-        return data
+    def place(self, slot: str) -> DiskJob[list[Any]]:
+        """New scenes for where the player was, bottom first, or `[]`."""
+        state, registered = self._slot(slot), self._clerk.registered
+
+        def read() -> Callable[[], list[Any]]:
+            save = state.load(self.version)
+            return contents.read_place(save, registered, self.version, self.place_migrations)
+
+        failure = "its place cannot be read"
+        return self._clerk.start(state, failure, _using(state.files.main, read), lambda f: f())
+
+    # The folder.
 
     def slots(self) -> Slots:
-        """The slots that exist, by name."""
-        return Slots(self._list, self._report)
-
-    def _list(self) -> list[Slot]:
-        paths = (*self.directory.glob("*.json"), *self.directory.glob("*.json.previous"))
-        described = map(self._describe, {path.name.rpartition(".json")[0] for path in paths})
-        return sorted(slot for slot in described if slot is not None)
-
-    def _describe(self, stem: str) -> Slot | None:
-        save, damage = None, True
-        with contextlib.suppress(SaveError, OSError, ValueError, TypeError, RecursionError):
-            found, passed_over = SlotFiles(self.directory, stem, stem).load()
-            summary = codec.untag(found.summary) if found else None
-            save, damage = found, passed_over is not None
-        # A file that was copied or renamed goes by its new name.
-        name = save.slot if save and isinstance(save.slot, str) and "~" in stem else stem
-        if stem_for(name) != stem:
-            return None
-        slot = Slot(name)
-        slot.damaged = damage
-        if save:
-            slot.saved_at, slot.summary = save.saved_at, summary
-        return slot
+        """The slots that exist, by name. A damaged one is listed too."""
+        work = functools.partial(list_slots, self.directory, self._clerk.registered)
+        return Slots(jobs.submit(_using(self.directory, work)), self._clerk.report)
 
     def delete(self, slot: str) -> DiskJob[None]:
-        """Remove a slot and its previous save, if it exists."""
-        files = self._files(slot)
-        return self._start(files, "cannot be deleted", files.delete)
+        """Remove a slot and its previous save, if it exists, and close it."""
+        state = self._slot(slot)
+        return self._clerk.change(state, "it cannot be deleted", state.delete, closes=True)
 
     async def flush(self) -> None:
         """Wait for every call so far. `quit` does this for `app.saves`."""
-        await DiskJob(lambda: None, self._report)
+        await jobs.drain()
         await let_errors_surface()
 
-    def _files(self, slot: str) -> SlotFiles:
+    def _slot(self, slot: str) -> SlotState:
         if not isinstance(slot, str) or not 0 < len(slot) <= MAX_NAME:
             raise SaveError(
                 f"A slot's name is 1 to {MAX_NAME} characters of text, not {slot!r:.60}."
             )
-        return SlotFiles(self.directory, stem_for(slot), str(slot))
-
-    def _start(self, files: SlotFiles, failure: str, work: Callable[[], T]) -> DiskJob[T]:
-        def explained() -> T:
-            with _explained(files, failure):
-                return work()
-
-        return DiskJob(explained, self._report)
+        name = str.__str__(slot)
+        stem = name if isinstance(slot, NamelessSlot) else stem_for(slot)
+        if (state := self._clerk.slots.get(stem)) is None:
+            state = SlotState(SlotFiles(self.directory, stem, name), self.recovered)
+            self._clerk.slots[stem] = state
+        return state
 
 
-@contextlib.contextmanager
-def _explained(files: SlotFiles, failure: str) -> Iterator[None]:
-    try:
-        yield
-    except SaveError:
-        raise
-    except RecursionError:
-        raise files.error(f"it {failure}: it is nested too deeply, or contains itself.") from None
-    except Exception as error:
-        raise files.error(f"it {failure}: {error}.") from error
+def clerk_of(store: SaveStore) -> Clerk:
+    """For the app, which saves the open slots."""
+    return store._clerk
+
+
+def _find_folder(given: Path) -> Path:
+    folder = Path(os.path.expanduser(given))  # noqa: PTH111  pathlib's raises for "~saves".
+    # scenekit 0.1 took the tilde literally, and a player's saves may be there.
+    is_older = folder != given and os.path.isdir(given) and not os.path.isdir(folder)  # noqa: PTH112
+    return (given if is_older else folder).absolute()
+
+
+def _using(topic: Hashable, work: Callable[[], T]) -> Callable[[], T]:
+    caller = Caller()
+
+    def use() -> T:
+        caller.uses(topic)
+        return work()
+
+    return use
+
+
+def _is_instance(value: object, kind: object) -> bool:
+    return isinstance(kind, type) and isinstance(value, kind)
+
+
+def _check_mutable(value: T) -> T:
+    cls: type = type(value)
+    if cls not in kinds.MUTABLE and kinds.style_of(cls, {}) not in ("record", "foreign"):
+        raise TypeError(
+            f"a {cls.__name__} can never change, so nothing would be saved. "
+            "Keep it in a field of a class, or use read() and write()"
+        )
+    return value

@@ -31,7 +31,16 @@ class Role(enum.Enum):
 class Activity:
     """One run of a hook, task, handler, save or effect."""
 
-    __slots__ = ("blocking", "owner", "retired", "role", "runner", "stack_wait", "what")
+    __slots__ = (
+        "blocking",
+        "owner",
+        "retired",
+        "role",
+        "runner",
+        "saves_for",
+        "stack_wait",
+        "what",
+    )
 
     def __init__(
         self,
@@ -44,6 +53,7 @@ class Activity:
         self.runner, self.owner, self.role = runner, owner, role
         self.blocking = False  # The runner's stack cannot go on until this is over.
         self.retired = False  # A task that was cancelled because its owner is leaving.
+        self.saves_for: Scope | None = None  # Whose save work this is.
         self.stack_wait: asyncio.Future[None] | None = None
 
     def __str__(self) -> str:

@@ -75,6 +75,8 @@ class Change:
         if op.committed and self._plan.remove:
             await self._attempt(self._stop_leaving)
         await self._insist(self._reconcile)
+        if op.committed and self._plan.remove:
+            await self._attempt(self._left)
         if op.phase is Phase.COMMITTED and self._playback:
             await self._attempt(self._reveal)
         # While the screen is still covered. The next operation follows with no frame between.
@@ -116,6 +118,8 @@ class Change:
         if self._playback and not op.hurry.is_set:
             await self._cover(self._playback)
         await self._save_leaving()
+        if self._plan.remove:
+            self._saves.around_leaving(have_left=False)
         if self._plan.add:
             await self._bring_in()
         self._go_on()
@@ -155,7 +159,7 @@ class Change:
         return sum([entry.task_steps for entry in self._plan.remove])
 
     async def _stop_leaving(self) -> None:
-        """End the leaving scenes' tasks, and save what a shield or a slow disk let them do."""
+        """End the leaving scenes' tasks, and save what they have done since the last save."""
         if any(entry.tasks for entry in self._plan.remove):
             for entry in self._plan.remove:
                 await entry.end_tasks(self._fail)
@@ -174,6 +178,8 @@ class Change:
             if self._runner.waits != waits:
                 await self._save_leaving()  # The leaving scenes' tasks went on meanwhile.
             await self._stop_leaving()
+            for entry in roster.arriving:  # While there is still a scene on the screen.
+                self._go_on(await roster.freshen(entry, fail, hurry))
             for entry in plan.remove:
                 await roster.exit(entry, fail)
                 self._go_on()
@@ -181,6 +187,8 @@ class Change:
             for covered in roster.covered(plan.keep, roster.arriving[:count]):
                 if not is_live or covered in roster.arriving:
                     self._go_on(await roster.suspend(covered, fail))
+            if entry.holdings:
+                self._go_on(await roster.freshen(entry, fail, hurry))
             self._go_on(await roster.enter(entry, fail, hurry))
 
     # The commit, and after it.
@@ -218,6 +226,9 @@ class Change:
     def _kept_by_next(self) -> int:
         plan = self._schedule.next_plan()
         return plan.keep if plan else len(self._roster.committed)
+
+    async def _left(self) -> None:
+        self._saves.around_leaving(have_left=True)
 
     async def _release(self) -> None:
         await self._roster.release(self._fail, self._schedule.is_wanted)

@@ -13,7 +13,7 @@ import anyio
 
 from scenekit._base.errors import exit_in, log
 from scenekit._base.pending import Outcome
-from scenekit._base.tasks import EagerTask, abandon, frames_in
+from scenekit._base.tasks import EagerTask, abandon, frames_in, may_have_caught
 from scenekit._stack.activity import Activity, blocking, context_for
 
 T = TypeVar("T")
@@ -52,7 +52,10 @@ class Job(EagerTask[T]):
     stopped = False
     error: BaseException | None = None
     """What the code raised. A cancellation counts only if `stop` did not cause it."""
+    ended_idly = True
+    """Whether it was cancelled in a wait, and ran no more of the game's code."""
     _awaited: object = None
+    _waits_for_tasks = False
     _scopes: tuple[anyio.CancelScope, anyio.CancelScope] | None = None
     _timer: asyncio.TimerHandle | None = None
 
@@ -127,6 +130,7 @@ class Job(EagerTask[T]):
             else:
                 result = await self._drive(work)
         except asyncio.CancelledError as cancelled:
+            self.ended_idly = not self._waits_for_tasks and not may_have_caught(cancelled)
             self._end(None if self.stopped else cancelled)
             raise
         except BaseException as error:
@@ -164,6 +168,7 @@ class Job(EagerTask[T]):
                     )
             if self.stopped and self._scopes and self._was_lost_in_wait_for(thrown):
                 self._scopes[1].shield = False
+            self._waits_for_tasks = future is not None and type(future) is not asyncio.Future
             self._supervisor.job_waits(self)
             try:
                 yield future

@@ -66,12 +66,18 @@ class Machine:
 
     @property
     def with_leaving(self) -> Sequence[Entry]:
-        """The last commit, and the scenes that it took off if they have not been released."""
-        return self._roster.committed + self._roster.leaving
+        """The last commit, with the scenes that it took off beneath those that it added."""
+        committed, plan = self._roster.committed, self.running and self.running.plan
+        keep = plan.keep if plan else len(committed)
+        return committed[:keep] + self._roster.leaving + committed[keep:]
 
     @property
     def awake(self) -> Sequence[Entry]:
         return self._roster.awake[:]
+
+    @property
+    def running(self) -> Operation | None:
+        return self._schedule.running
 
     @property
     def is_idle(self) -> bool:

@@ -26,6 +26,9 @@ class Errors(Protocol):
 
 
 class Saves:
+    def around_leaving(self, *, have_left: bool) -> None:
+        """Scenes are about to leave, or have left. Start what the stack need not wait for."""
+
     async def before_leaving(self, entries: Sequence[Entry], fail: Fail) -> bool:
         """Save these scenes, which are given bottom first. Say whether all went well."""
         return True

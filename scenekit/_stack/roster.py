@@ -11,7 +11,7 @@ from scenekit._stack.entry import ENTERED, Entry, State
 from scenekit._stack.job import Job
 from scenekit._stack.runner import Fail, Interrupt, Runner
 from scenekit._stack.scene import ASYNC_HOOKS, Scene, check_hook, is_hud
-from scenekit._stack.scope import Lifetime, Readiness, Release
+from scenekit._stack.scope import Lifetime, Readiness, Reading, Release
 
 _NO_OP = {hook: getattr(Scene, hook) for hook in ASYNC_HOOKS}
 
@@ -103,10 +103,8 @@ class Roster:
         await self.resume(wanted[len(self.committed) - keep() :], fail)
 
     async def _reenter(self, entry: Entry, index: int, fail: Fail) -> bool:
-        await self.exit(entry, fail)
-        await entry.release(fail, lifetime=Lifetime.LOAD)
         entered = False
-        if await self.load(entry, fail):
+        if await self._load_again(entry, fail):
             for covered in self.covered(index, [entry]):
                 await self.suspend(covered, fail)
             entered = await self.enter(entry, fail)
@@ -145,6 +143,20 @@ class Roster:
         self._admit(entry)
         entry.has_loaded = await self._hook(entry, "load", fail, interrupt)
         return entry.has_loaded
+
+    async def freshen(self, entry: Entry, fail: Fail, interrupt: Interrupt) -> bool:
+        """Load again if what `load` read has changed since."""
+        for holding in list(entry.holdings):
+            if isinstance(holding, Reading) and await holding.is_stale():
+                return await self._load_again(entry, fail, interrupt)
+        return True
+
+    async def _load_again(
+        self, entry: Entry, fail: Fail, interrupt: Interrupt | None = None
+    ) -> bool:
+        await self.exit(entry, fail)
+        await entry.release(fail, lifetime=Lifetime.LOAD)
+        return not (interrupt and interrupt.is_set) and await self.load(entry, fail, interrupt)
 
     async def enter(self, entry: Entry, fail: Fail, interrupt: Interrupt | None = None) -> bool:
         entry.state = State.ENTERING

@@ -128,7 +128,7 @@ class Runner:
             self.errors.report(job.error)
         if (owner := job.activity.owner) and job in owner.tasks:
             del owner.tasks[job]
-            owner.task_steps += not was_cancelled
+            owner.task_steps += not (was_cancelled and job.ended_idly)
             if job.error is not None and not was_cancelled:
                 self.errors.report(_blame(job.activity, job.error))
 

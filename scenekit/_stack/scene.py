@@ -44,6 +44,8 @@ class Scene:
     """False, together with `pauses_below`: the scene beneath keeps its input too."""
     default_transition: Any = None
     """Used when a navigation to this scene names no transition."""
+    restorable: bool = False
+    """True: a save can hold this scene, an attrs class or a dataclass, as the player's place."""
 
     def __init__(self, name: str | None = None) -> None:
         if name is not None:

@@ -56,6 +56,13 @@ class Holding:
         return None
 
 
+class Reading(Holding):
+    """Something that a scene's `load` has read, and that may change before the scene enters."""
+
+    async def is_stale(self) -> bool:
+        raise NotImplementedError
+
+
 class Cleanup(Holding):
     def __init__(
         self,

@@ -74,7 +74,7 @@ async def test_a_newer_save_is_neither_read_nor_overwritten(store, field):
     for value in ("older", "newer"):
         await store.write("a", value)
     path = store.directory / "a.json"
-    path.write_text(text := path.read_text().replace(f'"{field}": 1', f'"{field}": 2'))
+    path.write_text(text := path.read_text().replace(f'"{field}": ', f'"{field}": 1'))
     for attempt in (store.read("a"), store.write("a", "mine")):
         with pytest.raises(SaveError, match="newer"):
             await attempt

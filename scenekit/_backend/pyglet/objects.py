@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from pyglet.math import Mat4, Vec2
+from pyglet.math import Mat3, Mat4, Quaternion, Vec2, Vec3, Vec4
 
 from scenekit._base.images import Pixels
 
@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from pyglet.graphics import Batch
 
     from scenekit._backend.pyglet.batches import GuestBatch
+
+VECTORS: tuple[type, ...] = (Vec2, Vec3, Vec4, Mat3, Mat4, Quaternion)
 
 
 def vector(x: float, y: float) -> Vec2:

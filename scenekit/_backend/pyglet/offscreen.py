@@ -77,14 +77,10 @@ class Offscreen:
             window.dispatch_event("_on_internal_resize", *points)
 
     def read(self) -> Image:
-        from PIL import Image
-        from pyglet import gl
+        from scenekit._backend.pyglet.picture import read_pixels
 
         self.window.switch_to()
-        size = self.window.get_framebuffer_size()
-        data = (gl.GLubyte * (size[0] * size[1] * 4))()
-        gl.glReadPixels(0, 0, *size, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, data)  # type: ignore[call-arg]
-        return Image.frombytes("RGB", size, bytes(data), "raw", "RGBX", 0, -1)
+        return read_pixels(0, 0, *self.window.get_framebuffer_size())
 
     def close(self) -> None:
         close_window(self.window)

@@ -2,11 +2,23 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pyglet import gl
 
 from scenekit._backend.viewport import Area
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+
+def read_pixels(x: int, y: int, width: int, height: int) -> Image:
+    """From the framebuffer that is bound, as RGB."""
+    from PIL import Image
+
+    data = (gl.GLubyte * (width * height * 4))()
+    gl.glReadPixels(x, y, width, height, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, data)
+    return Image.frombytes("RGB", (width, height), bytes(data), "raw", "RGBX", 0, -1)
 
 
 class Picture:
@@ -61,6 +73,13 @@ class Picture:
             *(0, 0, width, height),
             *(gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST),
         )
+
+    def read(self, area: Area) -> Image:
+        gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, self._framebuffer.id)
+        try:
+            return read_pixels(*area.pixels)
+        finally:
+            gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, 0)
 
     def delete(self) -> None:
         self._framebuffer.delete()

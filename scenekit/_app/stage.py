@@ -1,0 +1,42 @@
+"""What `app.saves` is shown of the game: the main stack's scenes, and a picture of them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from scenekit._app.compositor import Compositor
+from scenekit._stack.entry import ENTERED, Entry, State, entry_of
+from scenekit._stack.machine import Machine
+from scenekit._stack.operation import Phase
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+
+class MainStage:
+    def __init__(self, machine: Machine, compositor: Compositor) -> None:
+        self._machine, self._compositor = machine, compositor
+
+    def entries(self) -> Sequence[Entry]:
+        """In the middle of a navigation it is the old stack or the new, and never a part of one.
+
+        The new one counts from its first `enter`. If it has no restorable scene, the old one is
+        where the player last was.
+        """
+        operation, old = self._machine.running, self._machine.entries
+        if not operation or not (plan := operation.plan) or operation.phase is Phase.CANCELLED:
+            return old
+        if operation.committed:
+            old, new = [*old[: plan.keep], *plan.remove[::-1]], old
+        elif plan.add and entry_of(plan.add[0]).state in (State.ENTERING, *ENTERED):
+            new = [*old[: plan.keep], *map(entry_of, plan.add)]
+        else:
+            return old
+        return new if any(entry.scene.restorable for entry in new) else old
+
+    def picture(self, *, of_place: bool) -> Image | None:
+        entries = self._machine.entries
+        if of_place and not any(e.scene.restorable and e.state in ENTERED for e in entries):
+            return None
+        return self._compositor.photograph()
