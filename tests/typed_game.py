@@ -41,6 +41,10 @@ class Level(AppScene):
         assert_type(await self.assets.image("hero.png"), Texture)
         assert_type(await self.assets.load("words.txt", WORDS), list[bytes])
         assert_type(await self.app.saves.read("slot", Progress), Progress | None)
+        assert_type(
+            await self.app.saves.open("slot", Progress, summary=lambda p: p.level), Progress
+        )
+        await self.app.reset(await self.app.saves.place("slot") or Level())
 
     async def leave(self) -> None:
         assert_type(await self.app.ask(Confirm()), bool | None)

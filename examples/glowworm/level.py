@@ -9,7 +9,7 @@ from pyglet.math import Mat4, Vec2, Vec3
 from pyglet.media import Source
 from pyglet.shapes import Rectangle
 from pyglet.sprite import Sprite
-from state import LEVELS, Run
+from state import LEVELS, Progress, open_progress, open_settings
 from ui import NIGHT, SHADE, Choice, Confirm, Menu, caption
 from world import World
 
@@ -23,10 +23,12 @@ class Level(AppScene):
     clear_color = NIGHT
     fixed_step = 1 / 120
 
-    def __init__(self, run: Run, number: int, *, intro: bool = True) -> None:
-        self.run, self.number, self.intro = run, number, intro
+    def __init__(self, slot: str, number: int, *, intro: bool = True) -> None:
+        self.slot, self.number, self.intro = slot, number, intro
 
     async def load(self) -> None:
+        self.settings = await open_settings(self)
+        self.progress = await open_progress(self, self.slot)
         self.world = World(await self.assets.text(f"{self.number + 1}.txt"))
         stills = ("hedge", "grass", "door", "door_lit", "glow")
         images = await self.assets.images((f"{name}.png" for name in stills), nearest=True)
@@ -39,8 +41,7 @@ class Level(AppScene):
 
     async def enter(self) -> None:
         world = self.world
-        self.run.progress.level = self.number
-        self.app.register_save(self.save, scene=self)
+        self.progress.level = self.number
         self.ground = [
             self.sprite("hedge" if mark == "#" else "grass", Vec2(*tile), 0)
             for tile, mark in world.tiles.items()
@@ -68,7 +69,7 @@ class Level(AppScene):
 
     @property
     def volume(self) -> float:
-        return self.run.settings.volume / 10
+        return self.settings.volume / 10
 
     def sprite(self, name: str, at: Vec2, layer: int) -> Sprite:
         sprite = Sprite(self.art[name], batch=self.batch, group=Group(layer))
@@ -76,16 +77,12 @@ class Level(AppScene):
         place(sprite, at)
         return sprite
 
-    def save(self) -> object:
-        progress = self.run.progress
-        return self.app.saves.write(self.run.slot, progress, summary=LEVELS[progress.level])
-
     def update(self, dt: float) -> None:
         world, axis = self.world, self.input.axis
         heading = Vec2(axis("right") - axis("left"), axis("up") - axis("down"))
         heading /= max(1, heading.length())
         world.advance(dt, heading)
-        self.run.progress.seconds += dt
+        self.progress.seconds += dt
         self.camera = self.camera.lerp(world.hero, 6 * dt)
         if (tile := world.take_spark()) is not None:
             self.sounds["pickup"].play().volume = self.volume
@@ -93,13 +90,13 @@ class Level(AppScene):
             self.door.image = self.art["door" if world.sparks else "door_lit"]
         if world.is_caught:
             self.sounds["caught"].play().volume = self.volume
-            self.run.progress.catches += 1
+            self.progress.catches += 1
             self.app.push(Caught(self), transition=presets.DEATH)
         elif world.is_won and self.number + 1 < len(LEVELS):
             closing = Iris(duration=1.2, center=(world.hero + 0.5) * TILE - self.corner())
-            self.app.replace(Level(self.run, self.number + 1), transition=closing)
+            self.app.replace(Level(self.slot, self.number + 1), transition=closing)
         elif world.is_won:
-            self.app.replace(Victory(self.run), transition=presets.DREAM)
+            self.app.replace(Victory(self.progress), transition=presets.DREAM)
 
     def corner(self) -> Vec2:
         """The bottom left of what the camera shows, in pixels."""
@@ -114,7 +111,7 @@ class Level(AppScene):
         for sprite, moth in zip(self.moths, world.moths, strict=True):
             place(sprite, moth.at(world.time))
         goal = f"Sparks left: {len(world.sparks)}" if world.sparks else "The door is open"
-        text = f"{LEVELS[self.number]}      {goal}      {clock_face(self.run.progress.seconds)}"
+        text = f"{LEVELS[self.number]}      {goal}      {clock_face(self.progress.seconds)}"
         if self.hud.text != text:
             self.hud.text = text
         super().draw()
@@ -136,7 +133,7 @@ class Level(AppScene):
         self.pause()
 
     def restart(self) -> None:
-        self.app.replace(Level(self.run, self.number, intro=False), self, transition=Fade())
+        self.app.replace(Level(self.slot, self.number, intro=False), self, transition=Fade())
 
     def leave(self) -> None:
         self.app.pop_to(self.app.scenes.scenes()[0], transition=Fade())
@@ -192,7 +189,7 @@ class Pause(Menu[None]):
         return [
             ("Resume", self.dismiss),
             ("Restart level", self.level.restart),
-            ("Options", lambda: self.app.push(Options(self.level.run.settings))),
+            ("Options", lambda: self.app.push(Options())),
             ("Quit to title", self.leave),
         ]
 
@@ -223,12 +220,12 @@ class Caught(Menu[None]):
 class Victory(Menu[None]):
     title = "Home before dawn"
 
-    def __init__(self, run: Run) -> None:
-        self.run = run
+    def __init__(self, progress: Progress) -> None:
+        self.progress = progress
 
     async def enter(self) -> None:
         await super().enter()
-        progress = self.run.progress
+        progress = self.progress
         score = f"Time {clock_face(progress.seconds)}      Caught {progress.catches}"
         self.score = caption(self, score, 150)
 

@@ -5,7 +5,7 @@ from functools import partial
 from level import Level
 from options import Options
 from pyglet.sprite import Sprite
-from state import SLOTS, Progress, Run, Settings
+from state import SLOTS, open_progress, open_settings
 from ui import BRIGHT, DIM, NIGHT, Choice, Confirm, Menu, caption
 
 from scenekit import AppScene, LoadingScene, SaveError, action
@@ -21,32 +21,28 @@ class Splash(AppScene):
 
     async def load(self) -> None:
         try:
-            self.settings = await self.app.saves.read("settings", Settings) or Settings()
-        except SaveError:  # The damaged file has been set aside.
-            self.settings = Settings()
+            self.settings = await open_settings(self)
+        except SaveError:  # Settings are not worth refusing to start over.
+            await self.app.saves.delete("settings")
+            self.settings = await open_settings(self)
 
     async def enter(self) -> None:
-        app, settings = self.app, self.settings
-        app.input.import_bindings(settings.bindings)
-        app.register_save(lambda: app.saves.write("settings", settings))
-        app.autosave(10)
+        self.app.input.import_bindings(self.settings.bindings)
         self.lead = caption(self, "made with", 200, 12, DIM)
         self.logo = caption(self, "scenekit", 156, 32, BRIGHT)
         self.clock.delay(1.2, self.skip)
 
     @action("accept")
     def skip(self) -> None:
-        self.app.replace(Title(self.settings), transition=Crossfade())
+        self.app.replace(Title(), transition=Crossfade())
 
 
 class Title(Menu[None]):
     title = "Glowworm"
     default_transition = SLIDE
 
-    def __init__(self, settings: Settings) -> None:
-        self.settings = settings
-
     async def load(self) -> None:
+        self.settings = await open_settings(self)
         self.worm = await self.assets.animation("worm.png", nearest=True)
 
     async def enter(self) -> None:
@@ -57,12 +53,12 @@ class Title(Menu[None]):
 
     def choices(self) -> list[Choice]:
         choices: list[Choice] = [
-            ("Play", lambda: self.app.push(Slots(self.settings), transition=SLIDE)),
-            ("Options", lambda: self.app.push(Options(self.settings), transition=SLIDE)),
+            ("Play", lambda: self.app.push(Slots(), transition=SLIDE)),
+            ("Options", lambda: self.app.push(Options(), transition=SLIDE)),
             ("Quit", self.app.quit),
         ]
         if slot := self.settings.last_slot:
-            choices.insert(0, ("Continue", partial(play, self, slot, self.settings)))
+            choices.insert(0, ("Continue", partial(play, self, slot)))
         return choices
 
     async def go_back(self) -> None:
@@ -72,9 +68,6 @@ class Title(Menu[None]):
 
 class Slots(Menu[None]):
     title = "Choose a garden"
-
-    def __init__(self, settings: Settings) -> None:
-        self.settings = settings
 
     async def load(self) -> None:
         self.saved = {str(slot): slot.summary or "damaged" for slot in await self.app.saves.slots()}
@@ -88,16 +81,17 @@ class Slots(Menu[None]):
     async def pick(self, slot: str) -> None:
         if slot in self.saved and await self.app.ask(Confirm("Erase it first?"), False):
             await self.app.saves.delete(slot)
-        await play(self, slot, self.settings)
+        await play(self, slot)
 
 
-async def play(menu: Menu[None], slot: str, settings: Settings) -> None:
+async def play(menu: Menu[None], slot: str) -> None:
     try:
-        progress = await menu.app.saves.read(slot, Progress) or Progress()
+        progress = await open_progress(menu, slot)
     except SaveError:
         menu.note.text = f"{slot} cannot be read. Start it afresh, or choose another."
         return
+    settings = await open_settings(menu)
     settings.last_slot = slot
-    level = Level(Run(slot, progress, settings), progress.level)
+    level = Level(slot, progress.level)
     go = menu.app.push if isinstance(menu, Title) else menu.app.replace
     go(LoadingScene(level, Iris(duration=1.0), hints=HINTS, min_time=1.0), transition=Fade())

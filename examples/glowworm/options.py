@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from state import Settings
+from state import open_settings
 from ui import Choice, Menu
 
 from scenekit import action
@@ -11,8 +11,8 @@ from scenekit import action
 class Options(Menu[None]):
     title = "Options"
 
-    def __init__(self, settings: Settings) -> None:
-        self.settings = settings
+    async def load(self) -> None:
+        self.settings = await open_settings(self)
 
     def choices(self) -> list[Choice]:
         keys: list[Choice] = [

@@ -5,6 +5,8 @@ from typing import Any
 
 import attrs
 
+from scenekit import AppScene
+
 LEVELS = ("The Herb Bed", "The Hedge Maze", "The Long Way Home")
 SLOTS = ("Garden 1", "Garden 2", "Garden 3")
 
@@ -37,10 +39,10 @@ class Progress:
     catches: int = 0
 
 
-@attrs.frozen
-class Run:
-    """One game in one slot, which every level of it shares."""
+async def open_settings(scene: AppScene[Any]) -> Settings:
+    return await scene.app.saves.open("settings", Settings)
 
-    slot: str
-    progress: Progress
-    settings: Settings
+
+async def open_progress(scene: AppScene[Any], slot: str) -> Progress:
+    """Every scene gets the same object, and the app saves it."""
+    return await scene.app.saves.open(slot, Progress, summary=lambda now: LEVELS[now.level])

@@ -31,7 +31,7 @@ async def test_a_full_play_through(pilot):
             await reach(pilot, "Level")
             level = pilot.app.scenes.top
     await reach(pilot, "Victory")
-    assert level.run.progress.catches == 0
+    assert level.progress.catches == 0
     await press(pilot, "enter")
     assert [scene.name for scene in pilot.app.scenes.scenes()] == ["Title"]
 
@@ -63,7 +63,7 @@ async def test_being_caught_and_trying_again_with_a_gamepad(pilot):
 async def test_options_and_progress_survive_a_restart(tmp_path):
     async with Pilot(save_dir=tmp_path, **SMALL) as pilot:
         level = await start_game(pilot)
-        await pilot.app.replace(Level(level.run, 1, intro=False))
+        await pilot.app.replace(Level(level.slot, 1, intro=False))
         await press(pilot, "escape", "down", "down", "enter", "left", "up", "up", "enter", "enter")
         assert pilot.app.scenes.top.note.text == "enter is already used for accept"
         await press(pilot, "enter", "x")

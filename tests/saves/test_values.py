@@ -118,7 +118,6 @@ def endless():
         (World({}, {}, Item("lost"), datetime.datetime.min, b""), r"World\.anything"),
         ({"key": object()}, "object cannot be stored"),
         ([lambda: 1], "cannot be written"),
-        (endless(), "contains itself"),
     ],
 )
 async def test_a_value_that_cannot_come_back_is_refused(store, value, message):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import itertools
 import json
 from typing import Any
@@ -17,7 +16,6 @@ CHUNK = 1024  # Items between two turns for the game's thread.
 
 _NEWLINE = ord("\n")
 _encode = msgspec.json.Encoder().encode
-_with_spaces = functools.partial(msgspec.json.format, indent=0)
 
 
 def text_of(data: Any) -> bytes:
@@ -29,7 +27,9 @@ def _texts_of(items: list[Any]) -> list[bytes]:
     try:
         # Rows of numbers stay tight, and so does what has been laid out already.
         return [
-            _with_spaces(text) if type(item) is dict and _NEWLINE not in text else text
+            msgspec.json.format(text, indent=0)
+            if type(item) is dict and _NEWLINE not in text
+            else text
             for item, text in zip(items, map(_encode, items), strict=True)
         ]
     except (UnicodeEncodeError, msgspec.DecodeError):
