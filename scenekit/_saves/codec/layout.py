@@ -14,7 +14,7 @@ from scenekit._saves.pacing import give_way
 LINE = 100  # The characters, roughly, above which a list or a dict is spread out.
 CHUNK = 1024  # Items between two turns for the game's thread.
 
-_NEWLINE = ord("\n")
+_NEWLINE, _QUOTE = b'\n"'
 _encode = msgspec.json.Encoder().encode
 
 
@@ -28,7 +28,7 @@ def _texts_of(items: list[Any]) -> list[bytes]:
         # Rows of numbers stay tight, and so does what has been laid out already.
         return [
             msgspec.json.format(text, indent=0)
-            if type(item) is dict and _NEWLINE not in text
+            if type(item) in (dict, list) and _QUOTE in text and _NEWLINE not in text
             else text
             for item, text in zip(items, map(_encode, items), strict=True)
         ]
