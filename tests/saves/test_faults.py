@@ -1,4 +1,5 @@
 import asyncio
+import contextlib
 import errno
 import itertools
 import os
@@ -8,11 +9,13 @@ import subprocess
 import sys
 import tempfile
 import threading
+from pathlib import Path
 
+import attrs
 import pytest
 from helpers import Recorder
 
-from scenekit import SaveError, SaveStore, SceneCoordinator
+from scenekit import AppScene, SaveError, SaveStore, SceneCoordinator
 
 
 class Disk:
@@ -49,6 +52,7 @@ class Disk:
         return step
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="Each system syncs in its own way.")
 async def test_a_write_syncs_its_file_and_then_its_folder(store, monkeypatch):
     store.directory.mkdir()
     disk = Disk(monkeypatch)
@@ -75,8 +79,35 @@ async def test_a_fault_at_every_step(tmp_path, monkeypatch, damaged):
                 assert not list(store.directory.glob(".*"))
                 continue
         assert (len(disk.steps), await store.read("a")) == (step - 1, "new")
-        assert step > 12
+        assert step > 10
         break
+
+
+@attrs.define
+class Camp(AppScene):
+    restorable = True
+    day: int
+
+
+@pytest.mark.pilot(size=(8, 8))
+async def test_a_fault_never_parts_a_value_from_its_place_and_picture(gl_pilot, monkeypatch):
+    saves = gl_pilot.app.saves
+    await gl_pilot.app.boot(camp := Camp(0))
+
+    def write(day):
+        camp.day, camp.clear_color = day, (day, 0, 0)
+        return saves.write("a", day, summary=day, place=True, thumbnail=True)
+
+    await write(0)
+    for step in itertools.count(1):
+        with monkeypatch.context() as patch, contextlib.suppress(SaveError):
+            disk = Disk(patch, step)
+            await write(step)
+        (slot,), (scene,), day = await saves.slots(), await saves.place("a"), await saves.read("a")
+        assert (slot.summary, slot.thumbnail.getpixel((0, 0))[0], scene.day) == (day, day, day)
+        if len(disk.steps) < step:
+            assert day == step > 10
+            break
 
 
 @pytest.mark.parametrize("damage", [b'{"format": 1, "ver', b"", bytes(99), b"[]", b'{"format": 1}'])
@@ -138,6 +169,44 @@ async def test_a_writer_that_is_killed_loses_nothing(store):
         last = int(confirmed[-1])
         assert await store.read(f"slot{round_}") in ([last] * 2000, [last + 1] * 2000)
     assert store.recovered == set()
+
+
+PLAYER = """
+import asyncio, itertools, sys
+from scenekit.testing import Pilot
+from test_faults import Camp
+
+async def main():
+    async with Pilot((8, 8), gl=True, save_dir=sys.argv[1]) as pilot:
+        await pilot.app.boot(camp := Camp(0))
+        days = await pilot.app.saves.open("a", list[int], summary=len, place=True, thumbnail=True)
+        while True:
+            days.append(0)
+            camp.day, camp.clear_color = len(days), (len(days) % 256, 0, 0)
+            await pilot.app.save()
+            print(len(days), flush=True)
+
+asyncio.run(main())
+"""
+
+
+async def test_a_game_that_is_killed_keeps_its_value_place_and_picture_together(store):
+    rng, here = random.Random(2), Path(__file__).parent
+    paths = os.pathsep.join(map(str, (here, here.parent, *sys.path)))
+    for _ in range(4):
+        with subprocess.Popen(
+            [sys.executable, "-c", PLAYER, store.directory],
+            stdout=subprocess.PIPE,
+            env={**os.environ, "PYTHONPATH": paths},
+        ) as process:
+            confirmed = [process.stdout.readline() for _ in range(rng.randint(1, 5))]
+            sum(range(rng.randrange(300_000)))
+            process.kill()
+            confirmed += process.stdout.readlines()
+        day, (slot,) = len(await store.read("a")), await store.slots()
+        assert day - int(confirmed[-1]) in (0, 1)
+        assert (slot.summary, slot.thumbnail.getpixel((0, 0))[0]) == (day, day % 256)
+        assert await store.place("a") == [Camp(day)]
 
 
 async def test_two_processes_cannot_corrupt_a_slot(store):

@@ -69,6 +69,16 @@ async def test_migrations_run_in_turn(store):
         await SaveStore(store.directory, version=2).read("a")
 
 
+async def test_a_migration_that_fails_is_named(store):
+    def add_gems(old):
+        return old["money"]
+
+    await store.write("a", {"coins": 3})
+    with pytest.raises(SaveError, match=r"migrations\[1\], add_gems, raised KeyError") as caught:
+        await SaveStore(store.directory, version=2, migrations={1: add_gems}).read("a")
+    assert caught.value.slot == "a"
+
+
 @pytest.mark.parametrize("field", ["version", "format"])
 async def test_a_newer_save_is_neither_read_nor_overwritten(store, field):
     for value in ("older", "newer"):

@@ -1,158 +1,332 @@
+"""What comes back, what is refused, and what is never misread."""
+
+import abc
 import collections
 import dataclasses
-import datetime
+import datetime as dt
 import enum
-import json
+import functools
+import itertools
 import math
-from pathlib import Path
-from typing import Any, NamedTuple
+import random
+import threading
+import tracemalloc
+import zoneinfo
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 
 import attrs
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from pyglet.math import Vec2
+from pyglet.math import Vec2, Vec3
+from same import describe
+from samples import Box, Cell, Item, Keys, Level, Rank, Spell, Sword, holder
 
 from scenekit import SaveError, SaveStore
 
+if TYPE_CHECKING:
+    pass
 
-class Mood(enum.Enum):
-    CALM = "calm"
-    WILD = "wild"
+T = TypeVar("T")
+
+
+def saved(kind, value):
+    return holder("Save", field=(kind, value))
+
+
+async def round_trip(store, value, kind=None):
+    await store.write("slot", value)
+    return await store.read("slot", kind or type(value))
+
+
+class Effect(abc.ABC):  # noqa: B024
+    pass
 
 
 @dataclasses.dataclass
-class Item:
-    name: str
-    count: int = 1
-
-
-Keys = enum.IntFlag("Keys", "RED BLUE")
-Colour = enum.StrEnum("Colour", "RED BLUE")
-Door = dataclasses.make_dataclass("NotImportable", [("needs", Keys), ("colour", Colour)])
-
-
-class Cell(NamedTuple):
-    x: int
-    y: int
+class Burn(Effect):
+    turns: int
 
 
 @attrs.define
-class Hero:
-    name: str = "Zoë"
-    position: tuple[float, float] = (1.5, 2.0)
-    speed: Vec2 = Vec2(1, 2)  # noqa: RUF009
-    mood: Mood = Mood.WILD
-    seen: set[str] = attrs.Factory(lambda: {"cave", "lake"})
-    scores: dict[int, float] = attrs.Factory(lambda: {1: 9.5, 2: math.inf})
-    bag: list[Item] = attrs.Factory(lambda: [Item("rope", 2)])
-    pet: Item | None = None
+class Chest(Box[list[T]], Generic[T]):
+    is_open: bool = False
 
 
-@attrs.define
-class World:
-    tiles: dict[tuple[int, int], Mood]
-    extra: dict
-    anything: Any
-    when: datetime.datetime
-    blob: bytes
+@pytest.mark.parametrize(
+    ("kind", "value"),
+    [
+        (list[Effect], [Burn(2)]),
+        (Chest[Item], Chest([Sword("Sting")])),
+        (Sequence[Item], (Item("a"),)),
+        (Iterable[int], {1}),
+        (dict[str, object], {"a": (1, Vec2(1, 2))}),
+        (tuple[float, float], Vec2(1, 2)),
+        (tuple[int, int] | tuple[int, int, int], (1, 2, 3)),
+        (tuple[()], ()),
+        (float, 3),
+        (float, math.nan),
+        (Rank | str, "SILVER"),
+        (Keys, Keys(9)),
+        (dict[Rank, Cell], {Rank.SILVER: Cell(1, 2)}),
+        (dict[int | str, int], {1: 1, "1": 2}),
+        (dict[str, Any], collections.defaultdict(lambda: collections.defaultdict(int))),
+        (dict[str, Any], collections.defaultdict(functools.partial(collections.deque, maxlen=2))),
+        (dict[str, Spell], collections.defaultdict(Spell)),
+        ("list[Sprite] | None", None),
+        (dt.datetime, dt.datetime(2027, 1, 1, tzinfo=dt.timezone(dt.timedelta(hours=1), "CET"))),
+    ],
+    ids=str,
+)
+async def test_a_field_comes_back_the_same(store, kind, value):
+    value, cls = saved(kind, value)
+    assert describe(await round_trip(store, value, cls)) == describe(value)
+
+
+async def test_a_time_zone_keeps_its_rules(store):
+    if "Europe/Paris" not in zoneinfo.available_timezones():
+        pytest.skip("This machine has no time zones.")
+    moment = dt.datetime(2026, 10, 25, 2, 30, tzinfo=zoneinfo.ZoneInfo("Europe/Paris"), fold=1)
+    assert repr(await round_trip(store, moment)) == repr(moment)
 
 
 @pytest.mark.parametrize(
     ("value", "kind"),
-    [
-        (Hero(), Hero),
-        (World({(1, 2): Mood.CALM}, {3: (4, 5)}, {6}, datetime.datetime(2020, 1, 2), b"\0"), World),
-        ([Item("a"), Item("b")], list[Item]),
-        ({Mood.CALM: Cell(1, 2)}, dict[Mood, Cell]),
-        ({1: (2, 3)}, dict[int, tuple[int, int]]),
-        ({1: (2, 3), "$set": "\ud800"}, dict),
-        (Mood.CALM, Mood),
-        ([Keys.RED | Keys.BLUE], list[Keys]),
-        (Door(Keys.RED, Colour.RED), Door),
-        (collections.defaultdict(int, gold=1), dict),
-        (0, int),
-    ],
+    [(Sword("Sting"), Item), (Box(Sword("a")), Box[Item]), (Item("a"), Item | Spell | None)],
 )
-async def test_what_is_read_equals_what_was_written(store, value, kind):
-    await store.write("slot", value)
-    assert await SaveStore(store.directory).read("slot", kind) == value
+async def test_the_value_itself_may_be_of_a_subclass_or_a_union(store, value, kind):
+    assert await round_trip(store, value, kind) == value
 
 
-scalars = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text()
-keys = scalars | st.sampled_from(["$dict", "$tuple"]) | st.tuples(scalars) | st.frozensets(scalars)
-plain = st.recursive(
-    scalars,
-    lambda inner: (
-        st.lists(inner) | st.tuples(inner, inner) | st.dictionaries(keys, inner) | st.sets(keys)
-    ),
-    max_leaves=12,
-)
-
-
-@given(value=plain)
-async def test_plain_data_comes_back_with_no_type_given(store, value):
-    await store.write("slot", [value])
-    assert await store.read("slot") == [value]
-
-
-async def test_a_class_from_inside_a_function_and_with_no_equality(store):
-    @attrs.define(eq=False)
-    class Local:
-        best: float
-
-    await store.write("slot", Local(math.nan))
-    assert math.isnan((await store.read("slot", Local)).best)
-
-
-def endless():
-    value = []
-    value.append(value)
-    return value
-
-
-@pytest.mark.parametrize(
-    ("value", "message"),
-    [
-        (Hero(bag=[Item("rope", 1.5)]), r"Hero\.bag\[0\]\.count is 1\.5"),
-        (World({}, {}, Item("lost"), datetime.datetime.min, b""), r"World\.anything"),
-        ({"key": object()}, "object cannot be stored"),
-        ([lambda: 1], "cannot be written"),
-    ],
-)
-async def test_a_value_that_cannot_come_back_is_refused(store, value, message):
-    await store.write("slot", "old")
-    with pytest.raises(SaveError, match=message):
-        await store.write("slot", value)
-    assert await store.read("slot", str) == "old"
-
-
-async def test_write_captures_at_the_call_and_read_sees_it(store):
-    hero = Hero()
-    store.write("slot", hero)
-    hero.bag[0].count = 99
-    assert await store.read("slot", Hero) == Hero()
-    assert await store.read("other", Hero) is None
-
-
-async def test_the_file_is_readable(store):
-    await store.write("slot1", Hero())
-    text = (store.directory / "slot1.json").read_text("utf-8")
-    assert '"name": "Zoë"' in text
-    assert json.loads(text)["data"]["position"] == [1.5, 2.0]
-
-
-async def test_reading_the_wrong_type_names_the_field(store):
-    await store.write("slot", {"count": 3})
-    with pytest.raises(SaveError, match=r"Item\.name"):
+async def test_a_subclass_that_is_gone_is_not_read_as_its_base(store):
+    await store.write("slot", Sword("Sting"))
+    path = store.directory / "slot.json"
+    path.write_text(path.read_text().replace("Sword", "Axe"))
+    with pytest.raises(SaveError, match="Axe"):
         await store.read("slot", Item)
 
 
-async def test_a_save_of_format_1_opens():
-    store = SaveStore(Path(__file__).parent / "format-1", version=3)
-    assert await store.read("hero", Hero) == Hero()
-    assert await store.read("Zoë's notes") == {(1, 2): {3}, 4: frozenset("a"), "t": (-math.inf,)}
-    assert [(slot, slot.summary) for slot in await store.slots()] == [
-        ("Zoë's notes", None),
-        ("hero", {"level": 2}),
-    ]
+@attrs.define(eq=False)
+class Room:
+    exits: "set[Room]" = attrs.Factory(set)
+    all: "list[Room] | None" = None
+
+
+async def test_objects_may_refer_to_each_other(store):
+    hall, cave = rooms = [Room(), Room()]
+    hall.exits, cave.exits, cave.all = {cave}, {hall}, rooms
+    hall, cave = rooms = await round_trip(store, rooms, list[Room])
+    assert (hall.exits, cave.exits, cave.all is rooms) == ({cave}, {hall}, True)
+
+
+async def test_a_shared_object_survives_a_migration_and_the_removal_of_its_first_field(store):
+    sword = Sword("Sting")
+    await store.write("slot", holder("A", old=(Item, sword), a=(Item, sword), b=(Any, sword))[0])
+    _, newer = holder("A", a=(Item, None), b=(Item, None))
+    for options in ({}, {"version": 2, "migrations": {1: lambda old: {**old}}}):
+        read = await SaveStore(store.directory, **options).read("slot", newer)
+        assert (read.a, read.a is read.b) == (sword, True)
+
+
+@dataclasses.dataclass
+class Hero:
+    hp: int = 10
+    items: list[Item] = dataclasses.field(default_factory=list)
+    kills: int = dataclasses.field(default=0, init=False)
+    later: int = dataclasses.field(init=False)
+    coins = 0
+
+    def __post_init__(self):
+        self.hp, self.bag = 10, []
+        self._lock, self._by_name = threading.Lock(), {item.name: item for item in self.items}
+
+    @functools.cached_property
+    def weight(self):
+        return len(self.items)
+
+
+async def test_a_constructor_runs_but_resets_nothing(store, caplog):
+    hero = Hero(items=[Item("rope")])
+    hero.hp, hero.kills, hero.coins, hero.bag, hero.sprite = 3, 4, 50, [Sword("a")], object()
+    assert hero.weight == 1
+    read = await round_trip(store, hero)
+    assert (read.hp, read.kills, read.coins, read.bag) == (3, 4, 50, [Sword("a")])
+    assert read._by_name["rope"] is read.items[0]
+    assert {"later", "sprite", "weight"}.isdisjoint(vars(read))
+    assert "Hero.sprite is left out" in caplog.text
+
+
+async def test_an_attribute_that_has_become_a_field_keeps_its_value(store):
+    item = Item("a")
+    item.worth = 5
+    _, newer = holder("Item", name=(str, ""), count=(int, 0), worth=(int, 0))
+    assert (await round_trip(store, item, newer)).worth == 5
+
+
+def load_dice(state):
+    dice = random.Random()
+    dice.setstate(state)
+    return dice
+
+
+async def test_a_registered_type(store):
+    store.register(random.Random, random.Random.getstate, load_dice)
+    dice = random.Random(1)
+    await store.write("slot", [dice, dice], summary=dice)
+    one, two = await store.read("slot", list[random.Random])
+    assert (one is two, one.random()) == (True, dice.random())
+    assert isinstance((await store.slots())[0].summary, random.Random)
+    store.register(random.Random, random.Random.getstate, lambda state: random.Random())
+    with pytest.raises(SaveError, match=r"value\[0\].* would come back changed"):
+        await store.write("slot", [dice])
+
+
+async def test_a_summary_keeps_simple_values_and_flattens_the_games_classes(store):
+    simple = {"at": Vec2(1, 2), "when": dt.date.min, "icon": b"\x89", 1: {(2,)}}
+    await store.write("slot", 1, summary=[simple, Sword("a"), Rank.SILVER, Cell(1, 2)])
+    expected = [simple, {"name": "a", "count": 1, "edge": 3}, 2, (1, 2)]
+    assert describe((await store.slots())[0].summary) == describe(expected)
+
+
+async def test_an_untyped_read_gives_plain_data_or_asks_for_the_type(store):
+    assert await round_trip(store, Item("a"), Any) == {"name": "a", "count": 1}
+    for value in ({"hand": Item("a")}, [Rank.SILVER]):
+        with pytest.raises(SaveError, match="Pass the value's type"):
+            await round_trip(store, value, Any)
+
+
+@dataclasses.dataclass
+class Greedy:
+    log: list[str]
+
+    def __post_init__(self):
+        self.log.append("made")
+
+
+@dataclasses.dataclass
+class Seeded:
+    seed: dataclasses.InitVar[int]
+
+
+@attrs.define
+class Checked:
+    hp: int = attrs.field(validator=attrs.validators.gt(0), on_setattr=attrs.setters.NO_OP)
+
+
+def dead():
+    checked = Checked(1)
+    checked.hp = 0
+    return checked
+
+
+def chain(length):
+    return functools.reduce(lambda inner, _: [inner], range(length), [])
+
+
+@pytest.mark.parametrize(
+    ("kind", "value", "message"),
+    [
+        (list[Item], [Item("a", 1.5)], r"\[0\]\.count is 1\.5, but is annotated int"),
+        (str, None, " is None, but is annotated str"),
+        (list[int], (1,), r" is \(1,\), but is annotated list\[int\]"),
+        (tuple[int, int], (1, 2, 3), " has 3 items"),
+        (Literal["a"], "b", " is 'b', but its annotation allows only 'a'"),
+        (Any, {"a": Item("b")}, r"\['a'\] is a Item, which no annotation leads to"),
+        (int, Level.EASY, " is a Level, which no annotation leads to"),
+        (object, object(), " is refused, as the type object cannot be stored"),
+        (Any, [lambda: 1], r"\[0\] is refused, as the type function"),
+        (Any, random.Random(), r" is refused.*saves\.register\(Random, dump, load\)"),
+        (dict, collections.defaultdict(itertools.count().__next__), " .* default_factory"),
+        (dict, collections.defaultdict(lambda: random.randint(0, 0)), " .* default_factory"),
+        (Greedy, Greedy([]), r"\.log would come back changed"),
+        (Seeded, Seeded(1), " is a Seeded, whose constructor needs 'seed'"),
+        (Checked, dead(), r" cannot be made: Checked\(\) raised"),
+        (Any, chain(150), r"\[0\].* is nested more than 100 deep"),
+    ],
+    ids=lambda each: str(each)[:20],
+)
+async def test_what_could_not_come_back_is_refused_by_its_path(store, kind, value, message):
+    await store.write("slot", "old")
+    with pytest.raises(SaveError, match=r"Save\.field" + message):
+        await store.write("slot", saved(kind, value)[0])
+    assert await store.read("slot", str) == "old"
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: {"notes": ["x" * 1_000_000] * 1000},
+        lambda: [[0.5] * 1000 for _ in range(8000)],
+        lambda: saved(bytes, bytes(70 << 20))[0],
+    ],
+    ids=["one text many times", "numbers", "bytes"],
+)
+async def test_a_value_over_the_limit_is_refused_in_little_memory(store, make):
+    value = make()
+    tracemalloc.start()
+    try:
+        with pytest.raises(SaveError, match="over 64 MB"):
+            await store.write("slot", value)
+        assert tracemalloc.get_traced_memory()[1] < 80 << 20
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize(
+    ("stored", "kind"),
+    [
+        *(("false", bool), (1, bool), (True, int), (3.0, int), ("3", int), (None, str)),
+        *(("sword", list[str]), ({"a": 1}, list[str]), ([1, 1], set[int]), ("2027-01-04", dt.date)),
+        *((Vec3(1, 2, 3), Vec2), (Vec2(1, 2), Vec3), (2, Rank), ("GOLD", Rank), ("a", bytes)),
+    ],
+    ids=str,
+)
+async def test_read_never_coerces(store, stored, kind):
+    with pytest.raises(SaveError, match=r"Save\.field"):
+        await round_trip(store, saved(type(stored), stored)[0], saved(kind, None)[1])
+
+
+async def test_an_enum_member_keeps_its_meaning_when_one_is_added(store):
+    old, new = enum.Enum("Loot", "SWORD SHIELD"), enum.Enum("Loot", "BOW SWORD SHIELD")
+    read = await round_trip(store, saved(old, old.SWORD)[0], saved(new, None)[1])
+    assert read.field is new.SWORD
+
+
+async def test_fields_that_come_and_go(store):
+    def version(*names):
+        return attrs.make_class("Progress", {name: attrs.field(default=0) for name in names})
+
+    old = version("level", "coins")(2, 950)
+    assert attrs.astuple(await round_trip(store, old, version("coins", "gems", "level"))) == (
+        950,
+        0,
+        2,
+    )
+    assert attrs.astuple(await round_trip(store, old, version("level"))) == (2,)
+    with pytest.raises(SaveError, match=r"'coins'.*'gold'.*migration"):
+        await round_trip(store, old, version("level", "gold"))
+    with pytest.raises(SaveError, match=r"Item\.name is missing"):
+        await round_trip(store, {"count": 3}, Item)
+
+
+async def test_a_migration_may_return_real_objects_values_and_equal_numbers(store):
+    await store.write("slot", {"half": 8})
+    value, kind = holder(
+        "New",
+        item=(Item, Sword("a")),
+        rank=(Rank, Rank.SILVER),
+        hp=(int, 4),
+        a=(list, []),
+        b=(list, []),
+    )
+    lists = dict.fromkeys("ab", value.a[:])
+    change = {1: lambda old: {"item": Sword("a"), "rank": 2, "hp": old["half"] / 2} | lists}
+    read = await SaveStore(store.directory, version=2, migrations=change).read("slot", kind)
+    assert describe(read) == describe(value)
+
+
+async def test_write_captures_at_the_call_and_read_sees_it(store):
+    value = [Item("a"), bytearray(200_000)]
+    store.write("slot", value)
+    value[0].count = value[1][0] = 99
+    assert await store.read("slot", list[Item | bytearray]) == [Item("a"), bytearray(200_000)]
+    assert await store.read("other", Item) is None
