@@ -46,7 +46,7 @@ if TYPE_CHECKING:
     from importlib.resources.abc import Traversable
 
     from scenekit._assets.scope import AssetCache
-    from scenekit._saves.contents import Migrations
+    from scenekit._saves.reading import Migrations
     from scenekit._saves.store import SaveStore
 
 R = TypeVar("R")

@@ -3,206 +3,168 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
+from concurrent.futures import Future
 from typing import Any, TypeVar
+
+import attrs
 
 from scenekit._base.pending import Report
 from scenekit._saves import jobs, ledger
 from scenekit._saves.codec import kinds
-from scenekit._saves.codec.annotations import Given
-from scenekit._saves.codec.errors import Misfit
-from scenekit._saves.codec.snapshot import Snapshot
-from scenekit._saves.codec.writer import STALE_COPY
-from scenekit._saves.contents import Draft, Keys
+from scenekit._saves.drafts import Draft, Order
 from scenekit._saves.errors import SaveError, explained, slot_error
-from scenekit._saves.jobs import DiskJob
+from scenekit._saves.jobs import DiskJob, Known
 from scenekit._saves.ledger import Caller
-from scenekit._saves.pacing import no_collections
-from scenekit._saves.slot import Live, SlotState
+from scenekit._saves.slot import SlotState
 from scenekit._saves.stage import Follower, Stage
-from scenekit._stack.entry import Entry
-from scenekit._stack.scene import Scene
 
 T = TypeVar("T")
 
-WRITING = "it cannot be written"
+_WRITING = "it cannot be written"
 
 
 class Clerk:
     stage: Stage | None = None
+    _newest: Future[Any] = Known(None)  # The last job that may change a file.
 
     def __init__(self, report: Report, version: Callable[[], int]) -> None:
-        self.slots: dict[str, SlotState] = {}
         self.registered: dict[type, kinds.Converter] = {}
-        self.follower = Follower()
-        self.report, self._version = report, version
-        self._opened: dict[SlotState, None] = {}
+        self._report, self._version = report, version
+        self._follower = Follower()
+        self._opened: dict[SlotState, None] = {}  # Each slot that is open, or has been.
 
-    def start(
+    @property
+    def is_busy(self) -> bool:
+        return not self._newest.done()
+
+    def read(
         self,
         slot: SlotState,
         failure: str,
         work: Callable[[], Any],
-        finish: Callable[[Any], T] = lambda result: result,
+        finish: Callable[[Any], T] = lambda done: done,
     ) -> DiskJob[T]:
-        def run(step: Callable[..., Any], *args: object) -> Any:
-            with explained(slot.name, failure), no_collections():
-                return step(*args)
-
-        slot.newest = jobs.submit(functools.partial(run, work))
-        return DiskJob(slot.newest, self.report, functools.partial(run, finish))
+        """`work` runs on the worker, and `finish` on the game's thread with its result."""
+        explain = explained(slot.name, failure)
+        return DiskJob(jobs.submit(explain(work)), self._report, explain(finish))
 
     def change(
-        self, slot: SlotState, failure: str, work: Callable[[Caller], bool], *, closes: bool
+        self, slot: SlotState, failure: str, work: Callable[[Caller], object], *, closes: bool
     ) -> DiskJob[None]:
-        """`work` says whether it has changed the files."""
         caller, path = Caller(), slot.files.main
 
         def change() -> None:
-            live, has_changed = slot.live, True
+            order, revision = slot.order, slot.revision
             try:
-                has_changed = work(caller)
+                work(caller)
             finally:
-                if has_changed:
+                if slot.revision != revision:
                     caller.changed(path, path.parent)
-                if slot.live is not live:
+                if slot.order is not order:
                     caller.changed(slot)
 
-        job: DiskJob[None] = self.start(slot, failure, change)
-        assert slot.newest is not None
-        ledger.expect(slot.newest, path, path.parent, *[slot] * closes)
+        self._newest = jobs.submit(explained(slot.name, failure)(change))
+        ledger.expect(self._newest, path, path.parent)
         if closes:
-            slot.closing = slot.newest
-        return job
+            ledger.expect(self._newest, slot)
+        return DiskJob(self._newest, self._report)
 
-    def need_stage(self, slot: SlotState) -> Stage:
-        if self.stage is None:
-            problem = "only an app knows the scenes. Use app.saves for a place or a thumbnail."
-            raise slot_error(slot.name, problem)
-        return self.stage
+    def write(self, slot: SlotState, order: Order) -> DiskJob[None]:
+        version, is_automatic, value = self._version(), Caller().is_automatic, order.value
+        self._check_stage(slot, order)
+        if slot.order and slot.order.value is value:
+            asked, order = order, self._standing(slot, slot.order)
+            order.add(asked)
+        draft = self._draft(slot, order)
+        if draft.keys != slot.asked or not is_automatic:
+            self._illustrate(slot, draft, order)
 
-    # Writing.
+        def write(caller: Caller) -> None:
+            if order.is_standing or not caller.is_superseded(slot.files.main):
+                slot.write(draft, version, is_automatic=is_automatic)
+                caller.wrote(slot.files.main)
+                if slot.order and slot.order.value is not value:
+                    slot.close()
 
-    def write(
-        self, slot: SlotState, value: object, summary: object, *, place: bool, thumbnail: bool
-    ) -> DiskJob[None]:
-        live = slot.live if slot.live and slot.live.value is value else None
-        is_automatic, version = Caller().is_automatic, self._version()
-        entries = self.need_stage(slot).entries() if place or thumbnail else ()
-        with explained(slot.name, WRITING):
-            if live:
-                draft = self._live_draft(slot, live, summary, entries if place else None)
-            else:
-                scenes = _restorable(entries) if place else []
-                draft = self._draft(value, Given, summary, scenes, is_live=False)
-                draft.keep = ["place"] * place + ["thumbnail"] * thumbnail
-        wants_picture = thumbnail or (live and live.thumbnail and self._follows(slot, live))
-        if wants_picture and (draft.keys != slot.asked or not is_automatic):
-            draft.picture = self.need_stage(slot).picture(
-                of_place=place or bool(live and live.place)
-            )
-        slot.asked = draft.keys
-
-        def write(caller: Caller) -> bool:
-            if caller.is_superseded(slot.files.main) and not live:
-                return False
-            has_changed = slot.write(draft, version, is_automatic=is_automatic)
-            caller.wrote(slot.files.main)
-            if slot.live and slot.live.value is not value:
-                slot.live = None
-            return _checked(slot, draft, has_changed)
-
-        return self.change(slot, WRITING, write, closes=not live)
-
-    def _draft(
-        self, value: object, kind: Any, summary: object, scenes: list[Scene], *, is_live: bool
-    ) -> Draft:
-        problems: list[Exception] = list(self._stale_copies(scenes))
-        if problems and not is_live:
-            raise problems[0]
-        snapshot = Snapshot([value, summary, [] if problems else scenes], self.registered)
-        value_key, summary_key, place_key = snapshot.keys
-        keys = Keys(value_key, summary_key, place_key if scenes else None)
-        return Draft(snapshot, keys, kind, is_live, problems=problems)
-
-    def _stale_copies(self, scenes: list[Scene]) -> Iterator[Misfit]:
-        live = [slot.live.value for slot in self._opened if slot.live]
-        for index, scene in enumerate(scenes):
-            cls: type = type(scene)
-            if kinds.style_of(cls, {}) == "record":
-                for name, field in kinds.record_of(cls).fields.items():
-                    if field.parameter and any(getattr(scene, name, None) is x for x in live):
-                        yield Misfit(STALE_COPY).within(f"place[{index}].{name}")
+        return self.change(slot, _WRITING, write, closes=not order.is_standing)
 
     # Open slots.
 
-    def opening(self, slot: SlotState) -> None:
+    def open(self, slot: SlotState, asked: Order, read: Callable[[], object]) -> DiskJob[Any]:
+        """`asked` has no value yet."""
+        self._check_stage(slot, asked)
         self._opened[slot] = None
+        caller, registered = Caller(), self.registered
+
+        def open_(order: Order | None = None) -> Order:
+            caller.uses(slot)
+            return order or slot.order or slot.open(read(), asked.kind, registered)
+
+        def finish(order: Order) -> Any:
+            is_instance = isinstance(asked.kind, type) and isinstance(order.value, asked.kind)
+            if order.kind != asked.kind and not is_instance:
+                problem = f"it is open as {order.kind!r}. Use that type everywhere, or close it."
+                raise slot_error(slot.name, problem)
+            order.add(asked)
+            if asked.place:
+                self._follower.claim(slot.name, caller.entry)
+            return order.value
+
+        if not ledger.may_change(slot) and slot.order:  # So a load never waits for a large save.
+            return DiskJob(Known(open_(slot.order)), self._report, finish)
+        return self.read(slot, "it cannot be opened", open_, finish)
 
     def savers(self, *, after_leaving: bool = False) -> list[Callable[[], DiskJob[None]]]:
         """A function for each open slot, which saves it if it has changed."""
-        slots = (slot for slot in self._opened if slot.live)
+        slots = (slot for slot in self._opened if slot.order)
         return [functools.partial(self.save, slot, after_leaving=after_leaving) for slot in slots]
-
-    @property
-    def is_busy(self) -> bool:
-        return any(slot.newest and not slot.newest.done() for slot in self._opened)
 
     def save(
         self, slot: SlotState, *, after_leaving: bool = False, close: bool = False
     ) -> DiskJob[None]:
-        live, version = slot.live, self._version()
-        draft: Draft | SaveError | None = None
-        try:
-            with explained(slot.name, WRITING):
-                draft = self._live_draft(slot, live, None, None) if live else None
-        except SaveError as error:
-            draft = error
-        if live and isinstance(draft, Draft) and slot.has_changed(draft.keys, slot.asked):
-            slot.asked = draft.keys
-            if live.thumbnail and self._follows(slot, live):
-                draft.picture = self.need_stage(slot).picture(of_place=live.place or after_leaving)
-
-        def save(caller: Caller) -> bool:
-            if isinstance(draft, SaveError):
-                raise draft
-            has_changed = False
-            if live and draft:
-                has_changed = _checked(slot, draft, slot.save(live, draft, version))
-            if close:
-                slot.live = None
-            return has_changed
-
-        return self.change(slot, WRITING, save, closes=close)
-
-    def _follows(self, slot: SlotState, live: Live) -> bool:
-        """Whether the scenes on the stack are this slot's."""
-        return not live.place or self.follower.among(self.need_stage(slot).entries()) == slot.name
-
-    def _live_draft(
-        self, slot: SlotState, live: Live, summary: object, entries: Sequence[Entry] | None
-    ) -> Draft:
-        if entries is None and live.place and self._follows(slot, live):
-            entries = self.need_stage(slot).entries()
-        scenes, problems = _restorable(entries or ()), []
-        if summary is None and live.summary:
+        standing, version, draft = slot.order, self._version(), None
+        if standing:
+            order = self._standing(slot, standing)
             try:
-                summary = live.summary(live.value)
-            except Exception as error:
-                problems.append(Misfit(f"raised {error!r}").within("The summary function"))
-                problems[0].__cause__ = error
-        draft = self._draft(live.value, live.kind, summary, scenes, is_live=True)
-        draft.problems += problems
-        draft.keep = ["summary", "place", "thumbnail"]
-        return draft
+                draft = self._draft(slot, order)
+            except SaveError as error:  # The game did not make this call, so it cannot catch this.
+                return DiskJob(Known(None, error), self._report)
+            if draft.keys.is_news_after(slot.asked):
+                self._illustrate(slot, draft, order, after_leaving=after_leaving)
 
+        def save(_: Caller) -> None:
+            if draft and slot.order is standing:
+                slot.save(draft, version)
+            if close:
+                slot.close()
 
-def _restorable(entries: Sequence[Entry]) -> list[Scene]:
-    return [entry.scene for entry in entries if entry.scene.restorable]
+        return self.change(slot, _WRITING, save, closes=close)
 
+    def _standing(self, slot: SlotState, order: Order) -> Order:
+        """A copy of `order`, which leaves out the scenes if they are another slot's."""
+        if order.place and self.stage and self._follower.among(self.stage.entries()) != slot.name:
+            return attrs.evolve(order, place=False, thumbnail=False)
+        return attrs.evolve(order)
 
-def _checked(slot: SlotState, draft: Draft, has_changed: bool) -> bool:
-    for problem in draft.problems:
-        message = f"its value is saved, but not all that goes with it: {problem}."
-        raise slot_error(slot.name, message) from problem
-    return has_changed
+    # Taking things from the game.
+
+    def _check_stage(self, slot: SlotState, order: Order) -> None:
+        if self.stage is None and (order.place or order.thumbnail):
+            problem = "only an app knows the scenes. Use app.saves for a place or a thumbnail."
+            raise slot_error(slot.name, problem)
+
+    def _draft(self, slot: SlotState, order: Order) -> Draft:
+        entries = self.stage.entries() if self.stage and order.place else ()
+        scenes = [entry.scene for entry in entries if entry.scene.restorable]
+        open_values = [o.value for each in self._opened if (o := each.order)] if scenes else []
+        with explained(slot.name, _WRITING):
+            return Draft(order, scenes, open_values, self.registered)
+
+    def _illustrate(
+        self, slot: SlotState, draft: Draft, order: Order, *, after_leaving: bool = False
+    ) -> None:
+        """For a draft that has something new. A picture is too slow to take for every one."""
+        slot.asked = draft.keys
+        if self.stage and order.thumbnail:
+            draft.picture = self.stage.picture(of_place=order.place or after_leaving)

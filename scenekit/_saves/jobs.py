@@ -9,7 +9,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeVar, cast
 
 from scenekit._base.pending import Outcome, Pending, Report
-from scenekit._saves.pacing import beside
+from scenekit._saves.pacing import beside, no_collections
 
 T = TypeVar("T")
 
@@ -24,7 +24,7 @@ def submit(work: Callable[[], T]) -> Future[T]:
     loop = asyncio._get_running_loop()
 
     def paced() -> T:
-        with beside(loop):
+        with beside(loop), no_collections():
             return work()
 
     return _worker().submit(paced)
@@ -76,6 +76,6 @@ class DiskJob(Pending[T]):
 class Known(Future[T]):
     """An answer that needs no turn on the thread."""
 
-    def __init__(self, result: T) -> None:
+    def __init__(self, result: T, error: Exception | None = None) -> None:
         super().__init__()
-        self.set_result(result)
+        self.set_exception(error) if error else self.set_result(result)

@@ -27,8 +27,7 @@ class _Reading(Reading):
         _readings.add(self)
 
     async def is_stale(self) -> bool:
-        changes = (_changes.get(topic) for topic in tuple(self.topics))
-        if any(change and not change.done() for change in changes):
+        if any(map(may_change, tuple(self.topics))):
             await drain()
         return self.has_changed
 
@@ -84,3 +83,8 @@ def expect(job: Future[Any], *topics: Hashable) -> None:
     """`job` may change `topics`, so whether a load is stale is not known until it is over."""
     for topic in topics:
         _changes[topic] = job
+
+
+def may_change(topic: Hashable) -> bool:
+    job = _changes.get(topic)
+    return job is not None and not job.done()

@@ -4,33 +4,20 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable
-from concurrent.futures import Future
 from typing import Any
 
-import attrs
-
 from scenekit._base.errors import log
-from scenekit._saves.contents import Draft, Keys
+from scenekit._saves.codec import kinds
+from scenekit._saves.codec.snapshot import Snapshot
+from scenekit._saves.drafts import Draft, Keys, Order
 from scenekit._saves.errors import slot_error
 from scenekit._saves.files import Save, SlotFiles, digest
 
 
-@attrs.define(eq=False)
-class Live:
-    """The one value of an open slot. Each call to `open` may add to its options."""
-
-    value: Any
-    kind: Any
-    summary: Callable[[Any], object] | None = None
-    place: bool = False
-    thumbnail: bool = False
-
-
 class SlotState:
-    live: Live | None = None
+    order: Order | None = None  # While it is open.
     asked: Keys | None = None  # Those of the newest write, unless it has failed.
-    newest: Future[Any] | None = None
-    closing: Future[Any] | None = None  # The newest job that may close it.
+    revision = 0  # Grows whenever this store changes its files.
     _stored: Keys | None = None
     _stamp: object = None
     _understood: str | None = None  # The digest of the last file that was read or written.
@@ -74,30 +61,35 @@ class SlotState:
         self._understood, self._unread = digest(save.raw), None
         return value
 
-    def opened(self, live: Live, keys: Keys) -> None:
-        self.live, self._stored, self.asked, self._stamp = live, keys, keys, None
+    def open(self, value: object, kind: Any, registered: kinds.Registered) -> Order:
+        cls: type = type(value)
+        if cls not in kinds.MUTABLE and kinds.style_of(cls, {}) not in ("record", "foreign"):
+            raise TypeError(
+                f"a {cls.__name__} can never change, so nothing would be saved. "
+                "Keep it in a field of a class, or use read() and write()"
+            )
+        self._stored = self.asked = Keys(*Snapshot([value], registered).keys)
+        self.order = Order(value, kind, is_standing=True)
+        return self.order
 
-    def has_changed(self, keys: Keys, since: Keys | None) -> bool:
-        """For an open slot. Its summary follows from its value."""
-        return since is None or keys.value != since.value or keys.place not in (None, since.place)
+    def close(self) -> None:
+        self.order = None
 
-    def save(self, live: Live, draft: Draft, version: int) -> bool:
-        """Write an open slot's value if it has changed. Say whether the file has."""
-        if self.live is live and self.has_changed(draft.keys, self._stored):
-            return self.write(draft, version, is_automatic=True)
-        return False
+    def save(self, draft: Draft, version: int) -> None:
+        """Write an open slot's value if it has changed."""
+        if draft.keys.is_news_after(self._stored) or draft.problems:
+            self.write(draft, version, is_automatic=True)
 
-    def write(self, draft: Draft, version: int, *, is_automatic: bool) -> bool:
-        """Say whether the file has changed."""
+    def write(self, draft: Draft, version: int, *, is_automatic: bool) -> None:
         if self._unread is not None and is_automatic:
             raise slot_error(
                 self.name,
                 "it could not be read, so a registered save will not overwrite it. Add a "
                 "migration, or to start afresh, delete it or write it outside register_save.",
             )
-        is_same = draft.keys == self._stored and draft.picture is None
+        is_same = draft.keys == self._stored and draft.picture is None and not draft.problems
         if is_same and self._stamp == self.files.stamp():
-            return False
+            return
         self._stored = None
         try:
             text, parts = draft.encode(version)
@@ -108,16 +100,14 @@ class SlotState:
             raise
         self._understood, self._unread = written or self._understood, None
         self._recovered.discard(self.name)
-        if not draft.problems:
-            self._stored, self._stamp = draft.keys, self.files.stamp()
-        return written is not None
+        self.revision += written is not None
+        for problem in draft.problems:
+            message = f"its value is saved, but not all that goes with it: {problem}."
+            raise slot_error(self.name, message) from problem
+        self._stored, self._stamp = draft.keys, self.files.stamp()
 
-    def discard(self, _: object) -> bool:
-        self.live = None
-        return False
-
-    def delete(self, _: object) -> bool:
+    def delete(self) -> None:
         self.files.delete()
-        self.live = self.asked = self._stored = self._unread = None
+        self.order = self.asked = self._stored = self._unread = None
         self._recovered.discard(self.name)
-        return True
+        self.revision += 1

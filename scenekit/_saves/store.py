@@ -11,17 +11,18 @@ from typing import Any, Self, TypeVar, overload
 from scenekit._base.errors import log
 from scenekit._base.pending import let_errors_surface
 from scenekit._base.registration import check_plain
-from scenekit._saves import contents, jobs
+from scenekit._saves import jobs, reading
 from scenekit._saves.clerk import Clerk
 from scenekit._saves.codec import kinds
-from scenekit._saves.codec.snapshot import Snapshot
-from scenekit._saves.contents import Keys, Migrations
-from scenekit._saves.errors import SaveError, slot_error
+from scenekit._saves.codec.annotations import Given
+from scenekit._saves.drafts import Order
+from scenekit._saves.errors import SaveError
 from scenekit._saves.files import Save, SlotFiles, stem_for
 from scenekit._saves.jobs import DiskJob
 from scenekit._saves.ledger import Caller
 from scenekit._saves.listing import NamelessSlot, Slot, list_slots
-from scenekit._saves.slot import Live, SlotState
+from scenekit._saves.reading import Migrations
+from scenekit._saves.slot import SlotState
 
 T = TypeVar("T")
 
@@ -76,6 +77,8 @@ class SaveStore:
         self.place_migrations = dict(place_migrations or {})
         self.recovered: set[str] = set()
         """Slots whose latest save was damaged, so that the previous one was read."""
+        self._report = on_error
+        self._slots: dict[str, SlotState] = {}
         self._clerk = Clerk(on_error, lambda: self.version)
 
     @classmethod
@@ -120,44 +123,21 @@ class SaveStore:
             place: Store the restorable scenes too, until another slot is opened to do so.
             thumbnail: Store a small picture of the game too.
         """
-        clerk, state, caller = self._clerk, self._slot(slot), Caller()
+        state = self._slot(slot)
         for name, function in (("default", default), ("summary", summary)):
             if function is not None and not callable(function):
                 raise TypeError(f"open() needs a function as {name}, not {function!r}.")
-        if place or thumbnail:
-            clerk.need_stage(state)
-        read = self._reader(state, type, default or type)
-
-        def open_() -> Live:
-            caller.uses(state)
-            if state.live is None:
-                value = _check_mutable(read())
-                state.opened(Live(value, type), Keys(Snapshot([value], clerk.registered).keys[0]))
-            assert state.live is not None
-            return state.live
-
-        def finish(live: Live) -> Any:
-            if live.kind != type and not _is_instance(live.value, type):
-                problem = f"it is open as {live.kind!r}, not {type!r}. Use one type, or close it."
-                raise slot_error(state.name, problem)
-            live.summary = summary or live.summary
-            live.place, live.thumbnail = live.place or place, live.thumbnail or thumbnail
-            if place:
-                clerk.follower.claim(state.name, caller.entry)
-            return live.value
-
-        clerk.opening(state)
-        is_closing = state.closing and not state.closing.done()
-        if not is_closing and state.live:
-            return DiskJob(jobs.Known(open_()), clerk.report, finish)
-        return clerk.start(state, "it cannot be opened", open_, finish)
+        asked = Order(None, type, summary, place, thumbnail)
+        return self._clerk.open(state, asked, self._reader(state, type, default or type))
 
     def close(self, slot: str, *, save: bool = True) -> DiskJob[None]:
         """Save an open slot, and let its value go. If it cannot be saved, it stays open."""
         state = self._slot(slot)
         if save:
             return self._clerk.save(state, close=True)
-        return self._clerk.change(state, "it cannot be closed", state.discard, closes=True)
+        return self._clerk.change(
+            state, "it cannot be closed", lambda _: state.close(), closes=True
+        )
 
     # Save points.
 
@@ -176,8 +156,8 @@ class SaveStore:
         newer version. An unchanged value leaves the files alone. If the slot is open with another
         object, this closes it. `place` and `thumbnail` are as for `open`.
         """
-        state = self._slot(slot)
-        return self._clerk.write(state, value, summary, place=place, thumbnail=thumbnail)
+        summarise = None if summary is None else lambda _: summary
+        return self._clerk.write(self._slot(slot), Order(value, Given, summarise, place, thumbnail))
 
     @overload
     def read(self, slot: str, type: type[T]) -> DiskJob[T | None]: ...
@@ -187,12 +167,12 @@ class SaveStore:
         """A new copy of what is stored in `slot`, or `None` if the slot was never written."""
         state = self._slot(slot)
         read = self._reader(state, type, lambda: None)
-        return self._clerk.start(state, "it cannot be read", _using(state.files.main, read))
+        return self._clerk.read(state, "it cannot be read", _using(state.files.main, read))
 
     def _reader(self, state: SlotState, kind: Any, missing: Callable[[], Any]) -> Callable[[], Any]:
         def decode(save: Save) -> Any:
             registered = self._clerk.registered
-            return contents.read_value(save, kind, registered, self.version, self.migrations)
+            return reading.read_value(save, kind, registered, self.version, self.migrations)
 
         return functools.partial(state.read, self.version, decode, missing)
 
@@ -202,22 +182,24 @@ class SaveStore:
 
         def read() -> Callable[[], list[Any]]:
             save = state.load(self.version)
-            return contents.read_place(save, registered, self.version, self.place_migrations)
+            return reading.read_place(save, registered, self.version, self.place_migrations)
 
         failure = "its place cannot be read"
-        return self._clerk.start(state, failure, _using(state.files.main, read), lambda f: f())
+        return self._clerk.read(state, failure, _using(state.files.main, read), lambda f: f())
 
     # The folder.
 
     def slots(self) -> Slots:
         """The slots that exist, by name. A damaged one is listed too."""
         work = functools.partial(list_slots, self.directory, self._clerk.registered)
-        return Slots(jobs.submit(_using(self.directory, work)), self._clerk.report)
+        return Slots(jobs.submit(_using(self.directory, work)), self._report)
 
     def delete(self, slot: str) -> DiskJob[None]:
         """Remove a slot and its previous save, if it exists, and close it."""
         state = self._slot(slot)
-        return self._clerk.change(state, "it cannot be deleted", state.delete, closes=True)
+        return self._clerk.change(
+            state, "it cannot be deleted", lambda _: state.delete(), closes=True
+        )
 
     async def flush(self) -> None:
         """Wait for every call so far. `quit` does this for `app.saves`."""
@@ -231,9 +213,9 @@ class SaveStore:
             )
         name = str.__str__(slot)
         stem = name if isinstance(slot, NamelessSlot) else stem_for(slot)
-        if (state := self._clerk.slots.get(stem)) is None:
+        if (state := self._slots.get(stem)) is None:
             state = SlotState(SlotFiles(self.directory, stem, name), self.recovered)
-            self._clerk.slots[stem] = state
+            self._slots[stem] = state
         return state
 
 
@@ -257,17 +239,3 @@ def _using(topic: Hashable, work: Callable[[], T]) -> Callable[[], T]:
         return work()
 
     return use
-
-
-def _is_instance(value: object, kind: object) -> bool:
-    return isinstance(kind, type) and isinstance(value, kind)
-
-
-def _check_mutable(value: T) -> T:
-    cls: type = type(value)
-    if cls not in kinds.MUTABLE and kinds.style_of(cls, {}) not in ("record", "foreign"):
-        raise TypeError(
-            f"a {cls.__name__} can never change, so nothing would be saved. "
-            "Keep it in a field of a class, or use read() and write()"
-        )
-    return value

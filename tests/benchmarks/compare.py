@@ -34,6 +34,7 @@ WORKLOADS = {
     "transition fade": ("arcade", "cocos2d"),
     "transition slide": ("cocos2d", "kivy"),
     "load": ("arcade",),
+    "save": ("pyglet",),
     "pacing": ("pyglet",),
     "startup": ("arcade", "kivy", "pyglet"),
 }

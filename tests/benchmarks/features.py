@@ -3,10 +3,12 @@
 import asyncio
 import gc
 import os
+import pickle
 import random
 import sys
 import tempfile
 import tracemalloc
+from functools import partial
 from pathlib import Path
 from time import perf_counter
 from types import SimpleNamespace
@@ -184,6 +186,26 @@ async def saves():
             ):
                 total, longest = await timed(work)
                 show(f"{verb} {size:.0f} kB", total, f"ms, longest frame {longest:.0f} ms")
+            show("pickle.dumps of it", microseconds(partial(pickle.dumps, save)) / 1000, "ms")
+        for count in (1500, 15_000):
+            async with SceneCoordinator(save_dir=folder) as app:
+                things = [Thing(f"thing {n}", (n / 7, n * 2.0), n) for n in range(count)]
+                await app.saves.write("slot", Save(things))
+                await app.saves.open("slot", Save)
+                times = []
+                for _ in range(20):
+                    began = perf_counter()
+                    app.update(10)
+                    times.append((perf_counter() - began) * 1000)
+                    await app.saves.flush()
+                size = Path(folder, "slot.json").stat().st_size / 1000
+                show(f"frame that autosaves {size:.0f} kB, unchanged", percentile(times), "ms")
+    for side in (300, 1000):
+        with tempfile.TemporaryDirectory() as folder:
+            store, rng = SaveStore(folder), random.Random(0)
+            grid = [[rng.randrange(40) for _ in range(side)] for _ in range(side)]
+            total, longest = await timed(partial(store.write, "map", grid))
+            show(f"write a grid of {side} x {side}", total, f"ms, longest frame {longest:.0f} ms")
 
 
 async def kit():

@@ -116,6 +116,16 @@ class Loading:
         report(total_ms=sum(gaps) * 1000, longest_ms=max(gaps) * 1000)
 
 
+def world(count=10_000):
+    """About 100 bytes of JSON for each thing."""
+    import dataclasses
+
+    fields = [("name", str), ("x", float), ("y", float), ("hp", int), ("tags", list[str])]
+    thing = dataclasses.make_dataclass("Thing", fields)
+    things = [thing(f"thing{n}", n * 0.37, n * 1.1, n % 100, ["a", "b"]) for n in range(count)]
+    return dataclasses.make_dataclass("World", [("things", list[thing])])(things)
+
+
 def first_frame():
     finish_drawing()
     report(start_ms=(perf_counter() - STARTED) * 1000)

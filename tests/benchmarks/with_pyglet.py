@@ -17,6 +17,24 @@ def pacing():
     pyglet.app.run()
 
 
+def save():
+    """What a game writes by hand. All of it blocks one frame."""
+    import dataclasses
+    import json
+    import os
+    import tempfile
+
+    world, times = measure.world(), []
+    for _ in range(5):
+        began = measure.perf_counter()
+        with tempfile.NamedTemporaryFile("w") as file:
+            json.dump(dataclasses.asdict(world), file)
+            file.flush()
+            os.fsync(file.fileno())
+        times.append((measure.perf_counter() - began) * 1000)
+    return {"total_ms": measure.percentile(times), "longest_ms": measure.percentile(times)}
+
+
 def startup():
     window = pyglet.window.Window(*measure.SMALL)
     window.on_draw = lambda: (window.clear(), measure.first_frame())

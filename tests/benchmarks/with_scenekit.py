@@ -136,6 +136,39 @@ def load():
     scenekit.run(Loader(), size=measure.SMALL, vsync=False)
 
 
+def save():
+    """In a real window at 60 Hz. A frame's time is its own work, and any wait for the save."""
+    import tempfile
+
+    class Saver(AppScene):
+        async def enter(self):
+            self.box = pyglet.shapes.Rectangle(0, 100, 20, 20, batch=self.batch)
+            self.frames = []
+            self.start_task(self.work)
+
+        def update(self, dt):
+            self.began = measure.perf_counter()
+
+        def draw(self):
+            super().draw()
+            self.frames.append(measure.perf_counter() - self.began)
+
+        async def work(self):
+            world, totals, longest = measure.world(), [], []
+            for turn in range(5):
+                await self.clock.sleep(0.2)
+                world.things[0].hp, self.frames = turn, []
+                began = measure.perf_counter()
+                await self.app.saves.write("slot", world)
+                totals.append((measure.perf_counter() - began) * 1000)
+                longest.append(max(self.frames) * 1000)
+            measure.report(
+                total_ms=measure.percentile(totals), longest_ms=measure.percentile(longest)
+            )
+
+    scenekit.run(Saver(), size=measure.SMALL, vsync=False, save_dir=tempfile.mkdtemp())
+
+
 def startup():
     class First(AppScene):
         async def enter(self): ...

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 import reprlib
+from collections.abc import Iterator
 from typing import Self
 
 MAX_BYTES = 64 << 20
@@ -28,6 +30,16 @@ class Misfit(Exception):
 
 class Unstorable(Misfit):
     """No annotation would help. An attribute that is no field is left out for this."""
+
+
+@contextlib.contextmanager
+def called(name: str) -> Iterator[None]:
+    """Start the path of any `Misfit` with `name`."""
+    try:
+        yield
+    except Misfit as misfit:
+        misfit.within(name)
+        raise
 
 
 class TooLarge(Exception):

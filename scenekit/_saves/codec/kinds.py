@@ -22,6 +22,7 @@ Style: TypeAlias = Literal[
     "scalar", "leaf", "items", "mapping", "tuple", "enum", "record", "registered", "foreign"
 ]
 
+PLACE = list[Scene]
 SCALARS = (str, int, float, bool, NoneType)
 ITEMS = (list, tuple, set, frozenset, collections.deque)
 MAPPINGS = (dict, collections.defaultdict, collections.Counter, collections.OrderedDict)

@@ -321,8 +321,8 @@ class SummaryWriter(Writer):
 class PlaceWriter(Writer):
     """`live` are the objects of an open slot's value. A scene's copy of one would go stale."""
 
-    def __init__(self, snapshot: Snapshot, annotation: Any, live: Container[int]) -> None:
-        super().__init__(snapshot, annotation)
+    def __init__(self, snapshot: Snapshot, live: Container[int]) -> None:
+        super().__init__(snapshot, kinds.PLACE)
         self._live = live
 
     def _pack(self, value: Any, shape: Shape, tagged: bool) -> Any:
