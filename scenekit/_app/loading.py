@@ -4,24 +4,23 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from scenekit._app.actions import action
 from scenekit._app.loading_bar import LoadingBar
 from scenekit._app.parts import host_of
 from scenekit._app.scene import AppScene
-from scenekit._app.stack import DEFAULT, TransitionOption
+from scenekit._app.stack import DEFAULT, TransitionOption, check_scenes
 from scenekit._base.errors import check_seconds
 from scenekit._stack.entry import entry_of
 from scenekit._stack.operation import SceneOperation
-from scenekit._stack.scene import check_scene
 
-SceneSource = AppScene | Callable[[], AppScene]
+SceneSource = AppScene | Sequence[AppScene] | Callable[[], AppScene | Sequence[AppScene]]
 
 
-def _make(source: SceneSource) -> AppScene:
-    scene = source if isinstance(source, AppScene) or not callable(source) else source()
-    check_scene(scene)
-    return scene
+def _make(source: SceneSource) -> list[Any]:
+    scenes = source if isinstance(source, AppScene) or not callable(source) else source()
+    return list(check_scenes("LoadingScene", scenes))
 
 
 class LoadingScene(AppScene):
@@ -30,7 +29,7 @@ class LoadingScene(AppScene):
     Override `setup` and `paint` for a look of your own.
 
     Args:
-        target: A scene, or a function that makes one.
+        target: A scene or a list of them, or a function that makes either.
         transition: For the handover. The default is the target's own.
         hints: One is shown, at random.
         min_time: The least seconds to stay, so that a quick load does not flash.
@@ -54,7 +53,7 @@ class LoadingScene(AppScene):
         fallback: SceneSource | None = None,
     ) -> None:
         if not callable(target):
-            check_scene(target)
+            _make(target)
         self.__source, self.__transition, self.__fallback = target, transition, fallback
         self.__hints = [hints] if isinstance(hints, str) else list(hints)
         self.__min_time = check_seconds("min_time", min_time)
@@ -80,13 +79,15 @@ class LoadingScene(AppScene):
         self.setup()
 
     def __begin(self) -> None:
-        self.target = _make(self.__source)
+        self.__targets = _make(self.__source)
+        self.target: AppScene = self.__targets[-1]
         self.progress, self.error, self.__handover = 0.0, None, None
         self.__began = self.clock.time
         self.__preload()
 
     def __preload(self) -> None:
-        self.defer(self.app.preload(self.target).dispose)
+        for target in self.__targets:
+            self.defer(self.app.preload(target).dispose)
 
     def update(self, dt: float) -> None:
         if self.__handover is None:
@@ -95,15 +96,15 @@ class LoadingScene(AppScene):
             self.__recover(self.__handover)
 
     def __follow(self, dt: float) -> None:
-        load = entry_of(self.target).preload
-        if load is None:
+        loads = [load for target in self.__targets if (load := entry_of(target).preload)]
+        if len(loads) < len(self.__targets):
             return  # The app is shutting down, or the game has taken the target elsewhere.
-        if load.error is not None:
+        if any(load.error is not None for load in loads):
             self.__hand_over(None)  # It fails at once, and so the error is reported as usual.
             return
         elapsed = self.clock.time - self.__began
         allowed = min(1.0, elapsed / self.__min_time + 1e-6) if self.__min_time else 1.0
-        goal = min(allowed, self.target.assets.progress)
+        goal = min(allowed, sum(target.assets.progress for target in self.__targets) / len(loads))
         if goal == 1 and self.progress > 0.9:
             self.progress = 1.0
         elif goal > self.progress:
@@ -112,7 +113,7 @@ class LoadingScene(AppScene):
             self.__hand_over(self.__transition)
 
     def __hand_over(self, transition: TransitionOption) -> None:
-        self.__handover = self.app.replace(self.target, self, transition=transition)
+        self.__handover = self.app.replace(self.__targets, self, transition=transition)
 
     def __recover(self, handover: SceneOperation) -> None:
         if not handover.errors:  # Something was pushed on top, and has gone again.

@@ -140,7 +140,7 @@ class Navigator:
         transition: TransitionOption,
         on_conflict: OnConflict | None,
     ) -> Operation:
-        scenes = () if kind in REMOVALS else _check_scenes(kind, scene)
+        scenes = () if kind in REMOVALS else check_scenes(kind, scene)
         for each in scenes:
             self._machine.host.check(each)
         if (target is not None or kind == "pop_to") and not isinstance(target, Scene | type):
@@ -237,14 +237,14 @@ def transition_to(
     return SceneOperation(app._submit(mode, scene, None, transition, on_conflict))
 
 
-def _check_scenes(kind: Navigation, given: object) -> tuple[Scene, ...]:
+def check_scenes(call: str, given: object) -> tuple[Scene, ...]:
     if not isinstance(given, list | tuple):
         return (check_scene(given),)
     scenes = tuple(map(check_scene, given))
     if not scenes:
-        raise SceneError(f"{kind}() was given an empty list. Pass at least one scene.")
+        raise SceneError(f"{call}() was given an empty list. Pass at least one scene.")
     if len(set(map(id, scenes))) < len(scenes):
-        raise SceneError(f"{Request(kind, scenes)} has one scene twice. Make a new one.")
+        raise SceneError(f"{call}() was given one scene twice. Make a new one.")
     return scenes
 
 

@@ -21,18 +21,22 @@ class MainStage:
     def entries(self) -> Sequence[Entry]:
         """In the middle of a navigation it is the old stack or the new, and never a part of one.
 
-        The new one counts from its first `enter`. If it has no restorable scene, the old one is
-        where the player last was.
+        The new one counts from its first `enter`. A pop counts from its call, so that a battle's
+        reward is never saved beside the battle. If the new stack has no restorable scene, the old
+        one is where the player last was.
         """
-        operation, old = self._machine.running, self._machine.entries
-        if not operation or not (plan := operation.plan) or operation.phase is Phase.CANCELLED:
-            return old
-        if operation.committed:
-            old, new = [*old[: plan.keep], *plan.remove[::-1]], old
-        elif plan.add and entry_of(plan.add[0]).state in (State.ENTERING, *ENTERED):
-            new = [*old[: plan.keep], *map(entry_of, plan.add)]
-        else:
-            return old
+        machine = self._machine
+        old = new = machine.entries
+        operation = machine.running
+        if operation and (plan := operation.plan) and operation.phase is not Phase.CANCELLED:
+            if operation.committed:
+                old = [*new[: plan.keep], *plan.remove[::-1]]
+            elif plan.add and entry_of(plan.add[0]).state in (State.ENTERING, *ENTERED):
+                new = [*old[: plan.keep], *map(entry_of, plan.add)]
+        popped = set(machine.being_popped)
+        for stack in (new, old):
+            if any(e.scene.restorable for e in stack if e not in popped):
+                return [entry for entry in stack if entry not in popped]
         return new if any(entry.scene.restorable for entry in new) else old
 
     def picture(self, *, of_place: bool) -> Image | None:

@@ -74,7 +74,7 @@ class Clerk:
         version, is_automatic, value = self._version(), Caller().is_automatic, order.value
         self._check_stage(slot, order)
         if slot.order and slot.order.value is value:
-            asked, order = order, self._standing(slot, slot.order)
+            asked, order = order, self._standing(slot.order)
             order.add(asked)
         draft = self._draft(slot, order)
         if draft.keys != slot.asked or not is_automatic:
@@ -85,7 +85,7 @@ class Clerk:
                 slot.write(draft, version, is_automatic=is_automatic)
                 caller.wrote(slot.files.main)
                 if slot.order and slot.order.value is not value:
-                    slot.close()
+                    slot.discard()
 
         return self.change(slot, _WRITING, write, closes=not order.is_standing)
 
@@ -107,8 +107,8 @@ class Clerk:
                 problem = f"it is open as {order.kind!r}. Use that type everywhere, or close it."
                 raise slot_error(slot.name, problem)
             order.add(asked)
-            if asked.place:
-                self._follower.claim(slot.name, caller.entry)
+            if self.stage and asked.place:
+                self._follower.claim(order.game, caller.entry, self.stage.entries())
             return order.value
 
         if not ledger.may_change(slot) and slot.order:  # So a load never waits for a large save.
@@ -125,7 +125,7 @@ class Clerk:
     ) -> DiskJob[None]:
         standing, version, draft = slot.order, self._version(), None
         if standing:
-            order = self._standing(slot, standing)
+            order = self._standing(standing)
             try:
                 draft = self._draft(slot, order)
             except SaveError as error:  # The game did not make this call, so it cannot catch this.
@@ -137,13 +137,13 @@ class Clerk:
             if draft and slot.order is standing:
                 slot.save(draft, version)
             if close:
-                slot.close()
+                slot.order = None
 
         return self.change(slot, _WRITING, save, closes=close)
 
-    def _standing(self, slot: SlotState, order: Order) -> Order:
+    def _standing(self, order: Order) -> Order:
         """A copy of `order`, which leaves out the scenes if they are another slot's."""
-        if order.place and self.stage and self._follower.among(self.stage.entries()) != slot.name:
+        if order.place and self.stage and self._follower.among(self.stage.entries()) != order.game:
             return attrs.evolve(order, place=False, thumbnail=False)
         return attrs.evolve(order)
 

@@ -30,7 +30,11 @@ class Order:
     summary: Callable[[Any], object] | None = None
     place: bool = False
     thumbnail: bool = False
-    is_standing: bool = False
+    game: object = None  # For a standing order: the same until the slot's progress is thrown away.
+
+    @property
+    def is_standing(self) -> bool:
+        return self.game is not None
 
     def add(self, other: Order) -> None:
         self.summary = other.summary or self.summary

@@ -25,6 +25,7 @@ class SlotState:
 
     def __init__(self, files: SlotFiles, recovered: set[str]) -> None:
         self.files, self.name, self._recovered = files, files.name, recovered
+        self._game = object()
 
     def load(self, version: int) -> Save | None:
         files = self.files
@@ -69,11 +70,11 @@ class SlotState:
                 "Keep it in a field of a class, or use read() and write()"
             )
         self._stored = self.asked = Keys(*Snapshot([value], registered).keys)
-        self.order = Order(value, kind, is_standing=True)
+        self.order = Order(value, kind, game=self._game)
         return self.order
 
-    def close(self) -> None:
-        self.order = None
+    def discard(self) -> None:
+        self.order, self._game = None, object()
 
     def save(self, draft: Draft, version: int) -> None:
         """Write an open slot's value if it has changed."""
@@ -108,6 +109,7 @@ class SlotState:
 
     def delete(self) -> None:
         self.files.delete()
-        self.order = self.asked = self._stored = self._unread = None
+        self.discard()
+        self.asked = self._stored = self._unread = None
         self._recovered.discard(self.name)
         self.revision += 1

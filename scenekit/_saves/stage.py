@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Protocol
+from collections.abc import Hashable, Sequence
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from scenekit._stack.entry import Entry
 
@@ -19,31 +19,44 @@ class Stage(Protocol):
         """With `of_place`, there is none unless a restorable scene is on the stack."""
 
 
-class Follower:
-    """The one open slot whose place follows the stack: the last that was opened to do so.
+class _Claim(NamedTuple):
+    game: Hashable
+    others: frozenset[Entry]  # Restorable scenes of another game, which must leave first.
 
-    Otherwise, playing a second slot would overwrite the place of the first.
+
+class Follower:
+    """Says which saved game the scenes on the stack belong to, so that only it gets their place.
+
+    That is the last one that was opened with `place=True`, once its opener has arrived and the
+    game before it has left. A restorable scene brings its game along, whatever is beneath it.
     """
 
-    _slot: str | None = None
+    _game: Hashable = None
 
     def __init__(self) -> None:
-        self._claims: dict[Entry, str] = {}  # By scenes that are still to arrive.
+        self._claims: dict[Entry | None, _Claim] = {}  # By the opener, if that is still to arrive.
 
-    def claim(self, slot: str, entry: Entry | None) -> None:
-        self.among([each for each in self._claims if each.depth is not None])
-        if entry is not None and entry.depth is None:
-            self._claims[entry] = slot
-        else:
-            self._slot = slot
+    def claim(self, game: Hashable, opener: Entry | None, entries: Sequence[Entry]) -> None:
+        arriving = opener if opener and opener.depth is None else None
+        is_free = self.among(entries) in (None, game) or (arriving and arriving.scene.restorable)
+        others = () if is_free else (entry for entry in entries if entry.scene.restorable)
+        self._claims.pop(arriving, None)
+        self._claims[arriving] = _Claim(game, frozenset(others))
 
-    def among(self, entries: Sequence[Entry]) -> str | None:
-        found = self._slot
-        for entry, slot in list(self._claims.items()):
-            if entry in entries:
-                found = slot
-                if entry.depth is not None:
-                    self._slot = self._claims.pop(entry)
-            elif not entry.is_in_use:
-                del self._claims[entry]
+    def among(self, entries: Sequence[Entry]) -> Hashable:
+        """`entries` may be a stack that is not committed yet, and may never be."""
+        found, older = self._game, list[Entry | None]()
+        for opener, (game, others) in list(self._claims.items()):
+            if (opener is None or opener in entries) and others.isdisjoint(entries):
+                found = game
+                if (not opener or opener.depth is not None) and all(
+                    e.depth is None for e in others
+                ):
+                    self._game = game
+                    for settled in (opener, *older):
+                        self._claims.pop(settled, None)
+            elif opener is None:
+                older.append(opener)
+            elif not opener.is_in_use:
+                del self._claims[opener]
         return found

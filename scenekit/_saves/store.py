@@ -57,6 +57,7 @@ class SaveStore:
         directory: It is made at the first write.
         version: The game's own version of its data.
         migrations: For each older version, a function from its plain data to the next version's.
+            One with a second parameter is given the slot's name too.
         place_migrations: The same for the list of scenes, for those versions that need one.
         on_error: Gets the error of a call that nothing awaits. By default it is logged.
     """
@@ -136,7 +137,7 @@ class SaveStore:
         if save:
             return self._clerk.save(state, close=True)
         return self._clerk.change(
-            state, "it cannot be closed", lambda _: state.close(), closes=True
+            state, "it cannot be closed", lambda _: state.discard(), closes=True
         )
 
     # Save points.
@@ -154,9 +155,9 @@ class SaveStore:
 
         A value that would not come back the same is refused, and so is overwriting the save of a
         newer version. An unchanged value leaves the files alone. If the slot is open with another
-        object, this closes it. `place` and `thumbnail` are as for `open`.
+        object, this closes it. The options are as for `open`, and `summary` may also be a value.
         """
-        summarise = None if summary is None else lambda _: summary
+        summarise = summary if summary is None or callable(summary) else lambda _: summary
         return self._clerk.write(self._slot(slot), Order(value, Given, summarise, place, thumbnail))
 
     @overload
@@ -172,7 +173,8 @@ class SaveStore:
     def _reader(self, state: SlotState, kind: Any, missing: Callable[[], Any]) -> Callable[[], Any]:
         def decode(save: Save) -> Any:
             registered = self._clerk.registered
-            return reading.read_value(save, kind, registered, self.version, self.migrations)
+            steps = reading.Steps("migrations", self.migrations, state.name, self.version)
+            return reading.read_value(save, kind, registered, steps)
 
         return functools.partial(state.read, self.version, decode, missing)
 
@@ -182,7 +184,10 @@ class SaveStore:
 
         def read() -> Callable[[], list[Any]]:
             save = state.load(self.version)
-            return reading.read_place(save, registered, self.version, self.place_migrations)
+            steps = reading.Steps(
+                "place_migrations", self.place_migrations, state.name, self.version
+            )
+            return reading.read_place(save, registered, steps)
 
         failure = "its place cannot be read"
         return self._clerk.read(state, failure, _using(state.files.main, read), lambda f: f())

@@ -56,6 +56,7 @@ class Machine:
             Change, roster, schedule, runner, owner, saves, transitions, self.observers
         )
         self._worker: Worker | None = None
+        self._popped_at_shutdown: Sequence[Entry] = ()
 
     # What it has, and what it is doing.
 
@@ -70,6 +71,14 @@ class Machine:
         committed, plan = self._roster.committed, self.running and self.running.plan
         keep = plan.keep if plan else len(committed)
         return committed[:keep] + self._roster.leaving + committed[keep:]
+
+    @property
+    def being_popped(self) -> Sequence[Entry]:
+        """The scenes that the next operation only takes off, or would have but for the shutdown."""
+        if self.shutdown:
+            return self._popped_at_shutdown
+        plan = self._schedule.next_plan()
+        return plan.remove if plan and not plan.add else ()
 
     @property
     def awake(self) -> Sequence[Entry]:
@@ -132,6 +141,7 @@ class Machine:
     def shut_down(self) -> Operation:
         if (shutdown := self._schedule.shutdown) is None:
             self.check_thread("shutdown()")
+            self._popped_at_shutdown = self.being_popped
             shutdown = self._schedule.shutdown = Operation(
                 Request("shutdown"), self.runner, self._cancel
             )

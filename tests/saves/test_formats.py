@@ -89,7 +89,7 @@ async def test_the_file_is_readable(store):
         '  "at": [1,2],',
         '  "bag": [',
         '   {"name": "a long name for a rope", "count": 0},',
-        '   {"$type": "samples.Sword", "name": "Sting", "count": 1, "edge": 3}',
+        '   {"$type": "Sword", "name": "Sting", "count": 1, "edge": 3}',
         *("  ]", " }", "}"),
     ]
 

@@ -10,7 +10,7 @@ import pytest
 from helpers import BLUE, GREEN, RED, Flat, Gate, names
 from playing import Progress, files_of, on_disk
 
-from scenekit import AppScene, SaveError, SaveStore
+from scenekit import AppScene, LoadingScene, SaveError, SaveStore
 from scenekit.testing import Pilot
 from scenekit.transitions import Fade
 
@@ -105,6 +105,66 @@ async def test_playing_a_second_slot_leaves_the_first_alone(pilot, app, by_way_o
     assert await place(app, "slot2") == [Overworld((2, 2), "slot2")]
 
 
+@attrs.define
+class Room(AppScene):
+    """It leaves the opening to a menu."""
+
+    restorable = True
+    key: str
+
+
+@pytest.mark.parametrize("finishes", [False, True])
+@pytest.mark.parametrize("slot", ["slot1", "slot2"], ids=["new game", "another slot"])
+async def test_a_menu_that_starts_another_game_never_mixes_the_two(pilot, app, slot, finishes):
+    await app.saves.open("slot1", Progress, place=True)
+    await app.boot([room := Room("old"), AppScene("Pause")])
+    await app.save()
+    room.key = "moved"
+    await app.saves.delete(slot)
+    (await app.saves.open(slot, Progress, place=True)).coins = 1
+    app.reset(Room("new"), transition=Fade())
+    await pilot.advance(2 if finishes else 0.1)
+    await app.quit()
+    assert await place(app, slot) == [Room("new")] * finishes
+    assert slot == "slot1" or await place(app) == [Room("moved")]
+
+
+async def test_a_menu_that_only_looks_at_another_slot_takes_nothing(app):
+    class Browse(AppScene):
+        async def load(self):
+            await self.app.saves.open("slot2", Progress, place=True)
+
+    await app.saves.open("slot1", Progress, place=True)
+    await app.boot(Room("a"))
+    await app.push(Browse())
+    await app.pop()
+    await app.replace(Room("b"))
+    await app.saves.close("slot1")
+    await app.saves.open("slot1", Progress, place=True)
+    await app.push(Room("c"))
+    await app.quit()
+    assert (await place(app), await place(app, "slot2")) == ([Room("b"), Room("c")], [])
+
+
+@pytest.mark.parametrize("seconds", [0, 0.1, 0.4, 2])
+async def test_a_reward_is_never_saved_beside_the_battle_that_gave_it(pilot, app, seconds):
+    await app.boot([world := Overworld(), Room("battle")])
+    world.progress.coins = 100
+    app.pop(transition=Fade())
+    if seconds:
+        await pilot.advance(seconds)
+    await app.quit()
+    assert (await on_disk(app), await place(app)) == (Progress(100), [Overworld()])
+
+
+async def test_continue_behind_a_loading_screen(pilot, app):
+    await app.boot([Overworld(), Town()])
+    await app.reset(AppScene("Title"))
+    await app.reset(LoadingScene(await app.saves.place("slot1")))
+    await pilot.advance(2)
+    assert app.scenes.scenes() == [Overworld(), Town()]
+
+
 async def test_a_slot_that_never_arrives_does_not_take_the_place(pilot, app):
     await app.boot(world := Overworld())
     app.preload(Overworld(slot="slot2"))
@@ -145,7 +205,7 @@ async def test_a_scene_that_is_gone_is_named_and_the_value_still_opens(app):
     await app.saves.write("old", Progress(3), place=True)
     path = app.saves.directory / "old.json"
     path.write_text(path.read_text().replace("Town", "Village"))
-    with pytest.raises(SaveError, match=r"place\[0\] is a test_place\.Village"):
+    with pytest.raises(SaveError, match=r"place\[0\] is a Village.*place_migrations"):
         await app.saves.place("old")
     assert await app.saves.open("old", Progress) == Progress(3)
 
@@ -206,6 +266,11 @@ class Bare(Playing):
     pass
 
 
+class Cellar(Town):
+    def __init__(self, depth=1):
+        self.depth = depth
+
+
 @pytest.mark.parametrize(
     ("make", "message"),
     [
@@ -213,6 +278,7 @@ class Bare(Playing):
         (lambda mine, other: Holder(mine.bag), r"place\[1\]\.held belongs to an open slot"),
         (lambda mine, other: Holder(other), r"place\[1\]\.held belongs to an open slot"),
         (lambda mine, other: Bare(), "attrs class or a dataclass"),
+        (lambda mine, other: Cellar(7), "constructor takes 'depth'"),
     ],
 )
 async def test_a_scene_that_cannot_be_stored_does_not_lose_the_value(app, make, message):

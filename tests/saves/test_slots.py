@@ -69,6 +69,12 @@ async def test_migrations_run_in_turn(store):
         await SaveStore(store.directory, version=2).read("a")
 
 
+async def test_a_migration_may_ask_for_the_slots_name(store):
+    await store.write("Slot 1", {}, summary=len)
+    newer = SaveStore(store.directory, version=2, migrations={1: lambda old, slot: {slot: old}})
+    assert (await newer.read("Slot 1"), (await newer.slots())[0].summary) == ({"Slot 1": {}}, 0)
+
+
 async def test_a_migration_that_fails_is_named(store):
     def add_gems(old):
         return old["money"]

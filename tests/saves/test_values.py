@@ -97,6 +97,16 @@ async def test_the_value_itself_may_be_of_a_subclass_or_a_union(store, value, ki
     assert await round_trip(store, value, kind) == value
 
 
+async def test_two_classes_with_one_name(store):
+    other = attrs.make_class("Item", ["weight"])
+    for value in ([Item("a"), other(2)], [other(2), Item("a")]):
+        assert await round_trip(store, value, list[Item | other]) == value
+    assert await round_trip(store, (Item("a"), None), tuple[Item, other | None]) == (
+        Item("a"),
+        None,
+    )
+
+
 async def test_a_subclass_that_is_gone_is_not_read_as_its_base(store):
     await store.write("slot", Sword("Sting"))
     path = store.directory / "slot.json"
@@ -238,7 +248,7 @@ def chain(length):
         (dict, collections.defaultdict(itertools.count().__next__), " .* default_factory"),
         (dict, collections.defaultdict(lambda: random.randint(0, 0)), " .* default_factory"),
         (Greedy, Greedy([]), r"\.log would come back changed"),
-        (Seeded, Seeded(1), " is a Seeded, whose constructor needs 'seed'"),
+        (Seeded, Seeded(1), " is a Seeded, whose constructor takes 'seed'"),
         (Checked, dead(), r" cannot be made: Checked\(\) raised"),
         (Any, chain(150), r"\[0\].* is nested more than 100 deep"),
     ],

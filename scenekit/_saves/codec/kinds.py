@@ -77,13 +77,13 @@ def why_foreign(cls: type) -> str:
 
 
 def name_of(cls: type) -> str:
-    """What a file calls it."""
-    return f"{cls.__module__}.{cls.__qualname__}".removeprefix("__main__.")
+    """What a file calls it where its own name is not enough."""
+    return f"{cls.__module__}.{cls.__qualname__}"
 
 
 def lineage_of(cls: type) -> list[str]:
     """Its name, and then those of the game's classes that it derives from."""
-    return [name_of(base) for base in cls.__mro__ if base.__module__ not in GENERAL]
+    return [base.__name__ for base in cls.__mro__ if base.__module__ not in GENERAL]
 
 
 def name_of_member(member: enum.Enum) -> str:
@@ -129,11 +129,8 @@ def record_of(cls: Any) -> Record:
     found: list[Any] = list(attrs.fields(cls) if attrs.has(cls) else dataclasses.fields(cls))
     parameters = dict(list(inspect.signature(cls.__init__).parameters.items())[1:])
     takes_any = any(each.kind is each.VAR_KEYWORD for each in parameters.values())
-    needed = {
-        name: None
-        for name, each in parameters.items()
-        if each.default is each.empty and each.kind not in (each.VAR_KEYWORD, each.VAR_POSITIONAL)
-    }
+    named = (p for p in parameters.values() if p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL))
+    is_required = {each.name: each.default is each.empty for each in named}
     fields = {}
     for field in found:
         alias = getattr(field, "alias", field.name)
@@ -141,9 +138,12 @@ def record_of(cls: Any) -> Record:
         annotation = Any if field.type is None else field.type
         converts = getattr(field, "converter", None) is not None
         fields[field.name] = Field(
-            field.name, annotation, alias if is_passed else None, alias in needed, converts
+            field.name,
+            annotation,
+            alias if is_passed else None,
+            is_required.pop(alias, False),
+            converts,
         )
-        needed.pop(alias, None)
     code = getattr(cls.__init__, "__code__", None)
     hooks = ("__post_init__", "__attrs_post_init__", "__attrs_pre_init__")
     has_code = (
@@ -155,8 +155,9 @@ def record_of(cls: Any) -> Record:
         getattr(cls, "__dataclass_params__", None), "frozen", False
     )
     takes_its_fields = all(field.name == field.parameter for field in fields.values())
-    lacks = next(iter(needed), None)
-    return Record(fields, has_code, lacks, takes_its_fields, is_frozen, issubclass(cls, Scene))
+    is_scene = issubclass(cls, Scene)  # It keeps no other attribute, so a default would be wrong.
+    lacks = next((name for name, needed in is_required.items() if needed or is_scene), None)
+    return Record(fields, has_code, lacks, takes_its_fields, is_frozen, is_scene)
 
 
 def is_attribute(cls: type, name: str) -> bool:

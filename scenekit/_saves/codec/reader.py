@@ -41,11 +41,11 @@ class Reader:
         """`lineage` names the class that was written, and then those that it derives from."""
         shape = self._schema.root
         if lineage and type(plain) is dict and not shape.fit(dict):
-            found = [self._schema.find(name) for name in lineage]
+            found = [self._schema.find(name, shape) for name in lineage]
             if found[0] and (fit := shape.fit(found[0])):
                 return self._make(plain, fit)
             if any(base and shape.fit(base) for base in found[1:]):
-                raise _unknown(lineage[0])
+                raise _unknown(lineage[0], shape)
         return self.read_as(plain, shape)
 
     def read_as(self, plain: Any, shape: Shape) -> Any:
@@ -70,8 +70,8 @@ class Reader:
         return self._make(plain, fit)
 
     def _read_named(self, plain: Any, name: object, shape: Shape) -> Any:
-        if (cls := self._schema.find(str(name))) is None:
-            raise _unknown(name)
+        if (cls := self._schema.find(str(name), shape)) is None:
+            raise _unknown(name, shape)
         if (fit := shape.fit(cls)) is None:
             raise Misfit(f"is a {cls.__name__}, where {shape} is expected. {untagged.MEND}")
         if fit.style != "record" and "$value" not in plain:
@@ -197,8 +197,8 @@ class Reader:
         if isinstance(factory, Copies):
             return Copies(self.read_as(factory.sample, self._schema.anything))
         if isinstance(factory, Instances):
-            if (cls := self._schema.find(factory.name)) is None:
-                raise _unknown(factory.name)
+            if (cls := self._schema.find(factory.name, item_shape)) is None:
+                raise _unknown(factory.name, item_shape)
             return cls
         return None if factory is object else factory
 
@@ -285,10 +285,11 @@ def _wrong(plain: object, shape: Shape) -> Misfit:
     return Misfit(f"is {reprlib.repr(plain)}, where {shape} is expected. {untagged.MEND}")
 
 
-def _unknown(name: object) -> Misfit:
+def _unknown(name: object, shape: Shape) -> Misfit:
+    fix = "Pass the value's type" if shape.only is object else "Import its module first"
     return Misfit(
-        f"is a {name!s:.200}, and the type given leads to no one class of that name. Pass the "
-        "value's type, and import the class first. If it was renamed or removed, add a migration"
+        f"is a {name!s:.200}, and no one class of that name is known here. {fix}, or if it was "
+        "renamed or removed, add a migration"
     )
 
 

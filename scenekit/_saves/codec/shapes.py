@@ -181,8 +181,16 @@ class Schema:
         if cls not in self._followed:
             self._to_follow.append(cls)
 
-    def find(self, name: str) -> type | None:
-        """The class that a file calls `name`. It may have moved to another module since."""
+    def find(self, name: str, shape: Shape | None = None) -> type | None:
+        """The class that a file calls `name`. Its place, `shape`, may tell namesakes apart."""
+        named = self.namesakes(name.rpartition(".")[2])
+        if len(named) == 1 or name in named:
+            return named.get(name) or next(iter(named.values()))
+        fitting = [cls for cls in named.values() if shape and shape.fit(cls)]
+        return fitting[0] if len(fitting) == 1 else None
+
+    def namesakes(self, name: str) -> dict[str, type]:
+        """The classes with this name that the type leads to, by their full names."""
         aliases: set[int] = set()
         while self._to_follow:
             if id(annotation := self._to_follow.pop()) not in aliases:  # One may contain itself.
@@ -190,8 +198,7 @@ class Schema:
                     aliases.add(id(annotation))
                 for option in options_of(annotation):
                     self._to_follow += self._follow(option)
-        named = self._classes.get(name.rpartition(".")[2], {})
-        return next(iter(named.values())) if len(named) == 1 else named.get(name)
+        return self._classes.get(name, {})
 
     def _follow(self, option: Option) -> Iterator[Any]:
         cls = option.origin

@@ -60,7 +60,9 @@ class Writer:
             free = getattr(cls, "__parameters__", ()) if self.root.is_given else ()
             self.root = self.schema.shape(cls[(Given,) * len(free)] if free else cls)  # type: ignore[index]
         data = self._pack(copy, self.root, False)
-        if self._shared:  # Only now is it known which objects need a number.
+        # Only now is it known which objects need a number, and which classes their full name.
+        if self._shared or any(self.schema.find(n) is not c for c, n in self._names.items()):
+            self._names.clear()
             self.seen, self._size, self._next_look, self.is_doubtful = {}, 0, 0, True
             data = self._pack(copy, self.root, False)
         return layout.text_of(layout.spread(data) if type(data) is dict and data else data)
@@ -116,7 +118,7 @@ class Writer:
         """The name under which the reader will find `cls`."""
         if cls not in self._names:
             name, short = kinds.name_of(cls), cls.__name__
-            if (found := self.schema.find(name)) is None or kinds.name_of(found) != name:
+            if (found := self.schema.namesakes(short).get(name)) is None:
                 hidden = any(c.__name__ == short for c in Unresolved.__subclasses__())
                 fix = "Define or import it at the top of the module that names it"
                 raise Misfit(
@@ -125,7 +127,7 @@ class Writer:
                 )
             if found is not cls:
                 raise Misfit(f"is one of two classes that are called {name}. Rename one")
-            self._names[cls] = name
+            self._names[cls] = short if len(self.schema.namesakes(short)) == 1 else name
         return self._names[cls]
 
     # One method for each style of class.
@@ -252,8 +254,8 @@ class Writer:
         start, record = self._size, fit.record
         if record.lacks:
             raise Misfit(
-                f"is a {fit.cls.__name__}, whose constructor needs {record.lacks!r}, which is no "
-                "field. Give that a default, or make it a field"
+                f"is a {fit.cls.__name__}, whose constructor takes {record.lacks!r}, which is no "
+                "field. Make it a field of an attrs class or a dataclass"
             )
         if record.has_code:
             self.is_doubtful = True
