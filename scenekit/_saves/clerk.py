@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from typing import Any, TypeVar
 
@@ -18,6 +18,7 @@ from scenekit._saves.jobs import DiskJob, Known
 from scenekit._saves.ledger import Caller
 from scenekit._saves.slot import SlotState
 from scenekit._saves.stage import Follower, Stage
+from scenekit._stack.scene import Scene
 
 T = TypeVar("T")
 
@@ -81,25 +82,38 @@ class Clerk:
             self._illustrate(slot, draft, order)
 
         def write(caller: Caller) -> None:
-            if order.is_standing or not caller.is_superseded(slot.files.main):
+            if order.is_standing or not caller.is_superseded(slot.files.main, draft.keys):
                 slot.write(draft, version, is_automatic=is_automatic)
-                caller.wrote(slot.files.main)
+                caller.wrote(slot.files.main, draft.keys)
                 if slot.order and slot.order.value is not value:
                     slot.discard()
 
         return self.change(slot, _WRITING, write, closes=not order.is_standing)
 
+    def delete(self, slot: SlotState) -> DiskJob[None]:
+        def delete(caller: Caller) -> None:
+            slot.delete()
+            caller.wrote(slot.files.main)
+
+        return self.change(slot, "it cannot be deleted", delete, closes=True)
+
     # Open slots.
 
-    def open(self, slot: SlotState, asked: Order, read: Callable[[], object]) -> DiskJob[Any]:
-        """`asked` has no value yet."""
+    def open(
+        self,
+        slot: SlotState,
+        asked: Order,
+        read: Callable[[], object],
+        default: Callable[[], object] | None,
+    ) -> DiskJob[Any]:
+        """`asked` has no value yet. `read` gives `MISSING` for a slot that was never written."""
         self._check_stage(slot, asked)
         self._opened[slot] = None
         caller, registered = Caller(), self.registered
 
         def open_(order: Order | None = None) -> Order:
             caller.uses(slot)
-            return order or slot.order or slot.open(read(), asked.kind, registered)
+            return order or slot.order or slot.open(read(), asked.kind, default, registered)
 
         def finish(order: Order) -> Any:
             is_instance = isinstance(asked.kind, type) and isinstance(order.value, asked.kind)
@@ -133,10 +147,10 @@ class Clerk:
             if draft.keys.is_news_after(slot.asked):
                 self._illustrate(slot, draft, order, after_leaving=after_leaving)
 
-        def save(_: Caller) -> None:
+        def save(caller: Caller) -> None:
             if draft and slot.order is standing:
                 slot.save(draft, version)
-            if close:
+            if close and not caller.is_handing_over(slot):
                 slot.order = None
 
         return self.change(slot, _WRITING, save, closes=close)
@@ -156,7 +170,9 @@ class Clerk:
 
     def _draft(self, slot: SlotState, order: Order) -> Draft:
         entries = self.stage.entries() if self.stage and order.place else ()
-        scenes = [entry.scene for entry in entries if entry.scene.restorable]
+        scenes: Sequence[Scene] = [entry.scene for entry in entries if entry.scene.restorable]
+        if order.is_standing:  # The disk may have failed just as the player left for the title.
+            scenes = slot.unsaved_place = scenes or slot.unsaved_place
         open_values = [o.value for each in self._opened if (o := each.order)] if scenes else []
         with explained(slot.name, _WRITING):
             return Draft(order, scenes, open_values, self.registered)

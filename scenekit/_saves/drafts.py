@@ -65,7 +65,7 @@ class Draft:
         open_values: Sequence[object],
         registered: kinds.Registered,
     ) -> None:
-        self._kind, self._is_standing = order.kind, order.is_standing
+        self.scenes, self._kind, self._is_standing = scenes, order.kind, order.is_standing
         self.problems: list[Misfit] = []
         """With a standing order, the value is saved even if its summary or its place cannot be."""
         self.keep = ["place"] * order.place + ["thumbnail"] * order.thumbnail
@@ -91,7 +91,7 @@ class Draft:
         with called(cls.__name__ if is_record else "value"):
             text = writer.write(value)
             if writer.is_doubtful:
-                prove(text, writer.root, writer.schema, snapshot, value)
+                prove(writer, value, text)
         parts: dict[str, Any] = {"type": kinds.lineage_of(cls) if is_record else None}
         with self._part("summary"):
             parts["summary"] = json.loads(SummaryWriter(snapshot).write(summary))
@@ -122,9 +122,22 @@ def _summarise(order: Order) -> object:
 
 
 def _check_fields(scenes: Sequence[Scene], open_values: Sequence[object]) -> None:
+    """The `PlaceWriter` finds any part of this slot's value. This looks at the other slots too."""
+    parts = (part for value in open_values for _, part in _fields_of(value) if _can_change(part))
+    taken = set(map(id, (*open_values, *parts)))
     for index, scene in enumerate(scenes):
-        cls: type = type(scene)
-        fields = kinds.record_of(cls).fields if kinds.style_of(cls, {}) == "record" else {}
-        for name, field in fields.items():
-            if field.parameter and any(getattr(scene, name, None) is x for x in open_values):
+        for name, value in _fields_of(scene):
+            if id(value) in taken:
                 raise Misfit(STALE_COPY).within(f"[{index}].{name}")
+
+
+def _fields_of(value: object) -> list[tuple[str, object]]:
+    cls: type = type(value)
+    fields = kinds.record_of(cls).fields if kinds.style_of(cls, {}) == "record" else {}
+    return [(name, getattr(value, name, None)) for name, field in fields.items() if field.parameter]
+
+
+def _can_change(value: object) -> bool:
+    cls: type = type(value)
+    is_record = kinds.style_of(cls, {}) == "record"
+    return cls in kinds.MUTABLE or (is_record and not kinds.record_of(cls).is_frozen)

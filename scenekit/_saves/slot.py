@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from scenekit._base.errors import log
@@ -12,11 +12,15 @@ from scenekit._saves.codec.snapshot import Snapshot
 from scenekit._saves.drafts import Draft, Keys, Order
 from scenekit._saves.errors import slot_error
 from scenekit._saves.files import Save, SlotFiles, digest
+from scenekit._stack.scene import Scene
+
+MISSING = object()
 
 
 class SlotState:
     order: Order | None = None  # While it is open.
     asked: Keys | None = None  # Those of the newest write, unless it has failed.
+    unsaved_place: Sequence[Scene] = ()  # An open slot's, until it is on the disk.
     revision = 0  # Grows whenever this store changes its files.
     _stored: Keys | None = None
     _stamp: object = None
@@ -45,7 +49,7 @@ class SlotState:
             files.check_version(save, version)
         return save
 
-    def read(self, version: int, decode: Callable[[Save], Any], missing: Callable[[], Any]) -> Any:
+    def read(self, version: int, decode: Callable[[Save], Any], missing: object) -> Any:
         try:
             save = self.load(version)
         except OSError:
@@ -53,7 +57,7 @@ class SlotState:
             raise
         if save is None:
             self._unread = None
-            return missing()
+            return missing
         try:
             value = decode(save)
         except Exception:
@@ -62,14 +66,28 @@ class SlotState:
         self._understood, self._unread = digest(save.raw), None
         return value
 
-    def open(self, value: object, kind: Any, registered: kinds.Registered) -> Order:
+    def open(
+        self,
+        value: object,
+        kind: Any,
+        default: Callable[[], object] | None,
+        registered: kinds.Registered,
+    ) -> Order:
+        known = value
+        if value is MISSING:
+            known = value = (default or kind)()
+            if default:  # It may hold the player's name, which the next `open` would not give.
+                known = MISSING
+                with contextlib.suppress(Exception):
+                    known = kind()
         cls: type = type(value)
         if cls not in kinds.MUTABLE and kinds.style_of(cls, {}) not in ("record", "foreign"):
             raise TypeError(
                 f"a {cls.__name__} can never change, so nothing would be saved. "
                 "Keep it in a field of a class, or use read() and write()"
             )
-        self._stored = self.asked = Keys(*Snapshot([value], registered).keys)
+        self._stored = self.asked = Keys(*Snapshot([known], registered).keys)
+        self.unsaved_place = ()
         self.order = Order(value, kind, game=self._game)
         return self.order
 
@@ -80,6 +98,11 @@ class SlotState:
         """Write an open slot's value if it has changed."""
         if draft.keys.is_news_after(self._stored) or draft.problems:
             self.write(draft, version, is_automatic=True)
+        self._place_saved(draft)
+
+    def _place_saved(self, draft: Draft) -> None:
+        if self.unsaved_place is draft.scenes:
+            self.unsaved_place = ()
 
     def write(self, draft: Draft, version: int, *, is_automatic: bool) -> None:
         if self._unread is not None and is_automatic:
@@ -102,6 +125,7 @@ class SlotState:
         self._understood, self._unread = written or self._understood, None
         self._recovered.discard(self.name)
         self.revision += written is not None
+        self._place_saved(draft)
         for problem in draft.problems:
             message = f"its value is saved, but not all that goes with it: {problem}."
             raise slot_error(self.name, message) from problem

@@ -47,11 +47,10 @@ class Follower:
         """`entries` may be a stack that is not committed yet, and may never be."""
         found, older = self._game, list[Entry | None]()
         for opener, (game, others) in list(self._claims.items()):
-            if (opener is None or opener in entries) and others.isdisjoint(entries):
+            has_arrived = opener is None or opener.depth is not None
+            if (has_arrived or opener in entries) and others.isdisjoint(entries):
                 found = game
-                if (not opener or opener.depth is not None) and all(
-                    e.depth is None for e in others
-                ):
+                if has_arrived and all(entry.depth is None for entry in others):
                     self._game = game
                     for settled in (opener, *older):
                         self._claims.pop(settled, None)

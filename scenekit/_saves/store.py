@@ -22,7 +22,7 @@ from scenekit._saves.jobs import DiskJob
 from scenekit._saves.ledger import Caller
 from scenekit._saves.listing import NamelessSlot, Slot, list_slots
 from scenekit._saves.reading import Migrations
-from scenekit._saves.slot import SlotState
+from scenekit._saves.slot import MISSING, SlotState
 
 T = TypeVar("T")
 
@@ -129,7 +129,7 @@ class SaveStore:
             if function is not None and not callable(function):
                 raise TypeError(f"open() needs a function as {name}, not {function!r}.")
         asked = Order(None, type, summary, place, thumbnail)
-        return self._clerk.open(state, asked, self._reader(state, type, default or type))
+        return self._clerk.open(state, asked, self._reader(state, type, MISSING), default)
 
     def close(self, slot: str, *, save: bool = True) -> DiskJob[None]:
         """Save an open slot, and let its value go. If it cannot be saved, it stays open."""
@@ -167,10 +167,10 @@ class SaveStore:
     def read(self, slot: str, type: Any = Any) -> DiskJob[Any]:
         """A new copy of what is stored in `slot`, or `None` if the slot was never written."""
         state = self._slot(slot)
-        read = self._reader(state, type, lambda: None)
+        read = self._reader(state, type, None)
         return self._clerk.read(state, "it cannot be read", _using(state.files.main, read))
 
-    def _reader(self, state: SlotState, kind: Any, missing: Callable[[], Any]) -> Callable[[], Any]:
+    def _reader(self, state: SlotState, kind: Any, missing: object) -> Callable[[], Any]:
         def decode(save: Save) -> Any:
             registered = self._clerk.registered
             steps = reading.Steps("migrations", self.migrations, state.name, self.version)
@@ -201,10 +201,7 @@ class SaveStore:
 
     def delete(self, slot: str) -> DiskJob[None]:
         """Remove a slot and its previous save, if it exists, and close it."""
-        state = self._slot(slot)
-        return self._clerk.change(
-            state, "it cannot be deleted", lambda _: state.delete(), closes=True
-        )
+        return self._clerk.delete(self._slot(slot))
 
     async def flush(self) -> None:
         """Wait for every call so far. `quit` does this for `app.saves`."""

@@ -122,6 +122,38 @@ async def test_a_load_that_writes_is_not_undone_by_the_old_scene(pilot, app, pre
     assert await on_disk(app) == two.progress == Progress(99, level=2)
 
 
+class Noting(Level):
+    async def load(self):
+        await super().load()
+        self.progress.bag.append(self.name)
+        await self.save()
+
+
+async def test_the_loads_of_one_list_do_not_spoil_each_other(app):
+    await app.boot([Noting("a"), Noting("b")])
+    assert (await on_disk(app)).bag == ["a", "b"]
+
+
+async def test_a_write_in_exit_and_one_in_the_next_load_both_count(app):
+    class Last(AppScene):
+        async def exit(self):
+            await self.app.saves.write("slot1", Progress(50))
+
+    await app.boot(Last())
+    await app.replace(Noting("results"))
+    assert await on_disk(app) == Progress(50, bag=["results"])
+
+
+async def test_the_old_scene_does_not_bring_back_a_slot_that_the_new_one_deletes(app):
+    class GameOver(AppScene):
+        async def load(self):
+            await self.app.saves.delete("slot1")
+
+    await app.boot(Level())
+    await app.replace(GameOver())
+    assert await on_disk(app) is None
+
+
 @pytest.mark.parametrize("save", [lambda scene: scene.app.save(), Level.save])
 async def test_a_scene_that_plays_on_never_saves_over_its_successor(pilot, app, save):
     await app.boot(Level())

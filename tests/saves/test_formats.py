@@ -21,7 +21,9 @@ CASES = [(1, slot) for slot in FORMAT_1] + [(2, slot) for slot in FORMAT_2]
 @pytest.fixture
 def stored(tmp_path):
     def store(form, **options):
-        shutil.copytree(FIXTURES / f"format-{form}", tmp_path, dirs_exist_ok=True)
+        shutil.copytree(
+            FIXTURES / f"format-{form}", tmp_path, copy_function=shutil.copyfile, dirs_exist_ok=True
+        )
         return SaveStore(tmp_path, **options)
 
     return store

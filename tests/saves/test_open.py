@@ -11,7 +11,7 @@ from playing import Level, Progress, files_of, on_disk
 
 from scenekit import AppScene, SaveError, SaveStore, SceneCoordinator
 from scenekit.testing import Pilot
-from scenekit.transitions import Fade
+from scenekit.transitions import Crossfade, Fade
 
 
 async def test_every_caller_gets_the_same_object(store):
@@ -25,8 +25,9 @@ async def test_a_slot_that_was_never_written(store):
     assert await store.open("a", Progress) == Progress()
     assert await store.open("b", Progress, default=lambda: Progress(5)) == Progress(5)
     assert await store.open("c", dict[str, int]) == {}
-    await store.close("a")
-    assert await store.slots() == []
+    for slot in "abc":
+        await store.close(slot)
+    assert await store.slots() == ["b"]
 
 
 @pytest.mark.parametrize(
@@ -162,6 +163,19 @@ async def test_writing_the_open_value_keeps_it_open(app):
     await app.saves.write("slot1", progress)
     assert [slot.summary for slot in await app.saves.slots()] == [0]
     assert await app.saves.open("slot1", Progress) is progress
+
+
+@pytest.mark.parametrize("live", [False, True])
+async def test_a_scene_that_closes_in_exit_leaves_its_successors_slot_open(app, live):
+    class Tidy(Level):
+        async def exit(self):
+            await self.app.saves.close("slot1")
+
+    await app.boot(Tidy())
+    await app.replace(two := Tidy(), transition=Crossfade(live=live))
+    two.progress.coins = 99
+    await app.save()
+    assert await on_disk(app) == Progress(99)
 
 
 async def test_a_close_or_a_write_that_fails_leaves_it_open(store):

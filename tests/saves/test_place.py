@@ -148,13 +148,35 @@ async def test_a_menu_that_only_looks_at_another_slot_takes_nothing(app):
 
 @pytest.mark.parametrize("seconds", [0, 0.1, 0.4, 2])
 async def test_a_reward_is_never_saved_beside_the_battle_that_gave_it(pilot, app, seconds):
-    await app.boot([world := Overworld(), Room("battle")])
-    world.progress.coins = 100
+    await app.boot([Room("world"), battle := Town("battle")])
+    battle.progress.coins = 100
     app.pop(transition=Fade())
     if seconds:
         await pilot.advance(seconds)
     await app.quit()
-    assert (await on_disk(app), await place(app)) == (Progress(100), [Overworld()])
+    assert (await on_disk(app), await place(app)) == (Progress(100), [Room("world")])
+
+
+async def test_a_place_that_the_disk_refused_is_saved_later_from_the_title(tmp_path, monkeypatch):
+    async with Pilot(save_dir=tmp_path, on_error=lambda error: None) as pilot:
+        await pilot.app.boot(Town("port"))
+        with monkeypatch.context() as patch:
+            patch.setattr("os.fsync", None)
+            await pilot.app.reset(AppScene("Title"))
+    assert await place(pilot.app) == [Town("port")]
+
+
+async def test_a_scenes_constructor_does_not_add_to_its_fields_again(app):
+    @dataclasses.dataclass
+    class Fight(Playing):
+        foes: list[str]
+
+        def __post_init__(self):
+            self.foes.append("boss")
+
+    await app.boot(Fight(["rat"]))
+    await app.save()
+    assert (await place(app))[0].foes == ["rat", "boss"]
 
 
 async def test_continue_behind_a_loading_screen(pilot, app):

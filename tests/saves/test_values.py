@@ -75,7 +75,6 @@ class Chest(Box[list[T]], Generic[T]):
         ("list[Sprite] | None", None),
         (dt.datetime, dt.datetime(2027, 1, 1, tzinfo=dt.timezone(dt.timedelta(hours=1), "CET"))),
     ],
-    ids=str,
 )
 async def test_a_field_comes_back_the_same(store, kind, value):
     value, cls = saved(kind, value)
@@ -165,6 +164,50 @@ async def test_a_constructor_runs_but_resets_nothing(store, caplog):
     assert "Hero.sprite is left out" in caplog.text
 
 
+@attrs.define(eq=False)
+class Member:
+    name: str
+    friends: "set[Member]" = attrs.Factory(set)
+    cents: int = attrs.field(default=0, converter=lambda whole: whole * 100)
+    _on_hurt: list = attrs.field(init=False, factory=list)
+
+    def __hash__(self):
+        return hash(self.name)
+
+
+class Boss(Member):
+    __slots__ = ("phase",)
+
+
+@dataclasses.dataclass
+class Party:
+    members: list[Member]
+
+    def __post_init__(self):
+        self.callbacks = {"hurt": print, "count": 0}
+        self.members[0].name = "leader"
+
+
+@pytest.mark.parametrize("version", [1, 2], ids=["as it is", "through a migration"])
+async def test_what_constructors_and_converters_do_is_not_done_twice(store, version):
+    party = Party([Member("a", cents=2), one := Member("b"), two := Boss("c")])
+    party.members[0].name, party.callbacks["count"], two.phase = "renamed", 1, 2
+    one.friends.add(two), two.friends.add(one), one._on_hurt.append(print)
+    await store.write("slot", party)
+    newer = SaveStore(store.directory, version=version, migrations={1: dict})
+    first, one, two = (await newer.read("slot", Party)).members
+    assert (first.name, first.cents, two.phase, one._on_hurt) == ("renamed", 200, 2, [])
+    assert (two in one.friends, one in two.friends) == (True, True)
+
+
+async def test_a_migration_can_rename_the_values_own_class(store):
+    await store.write("slot", type("Axe", (Box,), {})(1))
+    rename = {1: lambda old: {"$type": "Chest", "content": [old["content"]]}}
+    assert await SaveStore(store.directory, version=2, migrations=rename).read(
+        "slot", Box
+    ) == Chest([1])
+
+
 async def test_an_attribute_that_has_become_a_field_keeps_its_value(store):
     item = Item("a")
     item.worth = 5
@@ -252,7 +295,6 @@ def chain(length):
         (Checked, dead(), r" cannot be made: Checked\(\) raised"),
         (Any, chain(150), r"\[0\].* is nested more than 100 deep"),
     ],
-    ids=lambda each: str(each)[:20],
 )
 async def test_what_could_not_come_back_is_refused_by_its_path(store, kind, value, message):
     await store.write("slot", "old")
@@ -288,7 +330,6 @@ async def test_a_value_over_the_limit_is_refused_in_little_memory(store, make):
         *(("sword", list[str]), ({"a": 1}, list[str]), ([1, 1], set[int]), ("2027-01-04", dt.date)),
         *((Vec3(1, 2, 3), Vec2), (Vec2(1, 2), Vec3), (2, Rank), ("GOLD", Rank), ("a", bytes)),
     ],
-    ids=str,
 )
 async def test_read_never_coerces(store, stored, kind):
     with pytest.raises(SaveError, match=r"Save\.field"):

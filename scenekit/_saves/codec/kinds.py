@@ -109,7 +109,7 @@ class Field(NamedTuple):
     annotation: Any
     parameter: str | None  # Its name in the constructor, if it is there.
     is_required: bool
-    has_converter: bool
+    is_optional: bool  # It is left out if it cannot be stored, and the constructor's value stays.
 
 
 @attrs.frozen
@@ -131,18 +131,19 @@ def record_of(cls: Any) -> Record:
     takes_any = any(each.kind is each.VAR_KEYWORD for each in parameters.values())
     named = (p for p in parameters.values() if p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL))
     is_required = {each.name: each.default is each.empty for each in named}
-    fields = {}
+    fields, is_scene = {}, issubclass(cls, Scene)
     for field in found:
         alias = getattr(field, "alias", field.name)
         is_passed = alias in parameters or (takes_any and field.init)
         annotation = Any if field.type is None else field.type
-        converts = getattr(field, "converter", None) is not None
+        is_state = getattr(field, "compare", getattr(field, "eq", True)) and field.name[0] != "_"
+        is_optional = not is_passed and (is_scene or not is_state)
         fields[field.name] = Field(
             field.name,
             annotation,
             alias if is_passed else None,
             is_required.pop(alias, False),
-            converts,
+            is_optional,
         )
     code = getattr(cls.__init__, "__code__", None)
     hooks = ("__post_init__", "__attrs_post_init__", "__attrs_pre_init__")
@@ -155,12 +156,16 @@ def record_of(cls: Any) -> Record:
         getattr(cls, "__dataclass_params__", None), "frozen", False
     )
     takes_its_fields = all(field.name == field.parameter for field in fields.values())
-    is_scene = issubclass(cls, Scene)  # It keeps no other attribute, so a default would be wrong.
+    # A scene keeps no other attribute, so even a parameter with a default would lose something.
     lacks = next((name for name, needed in is_required.items() if needed or is_scene), None)
     return Record(fields, has_code, lacks, takes_its_fields, is_frozen, is_scene)
 
 
 def is_attribute(cls: type, name: str) -> bool:
     """Whether `name` could be a public attribute, and is no method or cached property."""
-    is_public = name.isidentifier() and not name.startswith("_")
-    return is_public and not hasattr(inspect.getattr_static(cls, name, None), "__get__")
+    if not name.isidentifier() or name.startswith("_"):
+        return False
+    found = inspect.getattr_static(cls, name, None)
+    if inspect.ismemberdescriptor(found):
+        return not hasattr(cls, "__getattr__")  # attrs keeps cached properties in such slots.
+    return bool(cls.__dictoffset__) and not hasattr(found, "__get__")

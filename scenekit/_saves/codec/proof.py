@@ -9,27 +9,28 @@ from scenekit._saves.codec.errors import Misfit
 from scenekit._saves.codec.layout import parse
 from scenekit._saves.codec.plain import Plain
 from scenekit._saves.codec.reader import Reader
-from scenekit._saves.codec.shapes import Schema, Shape
-from scenekit._saves.codec.snapshot import ClassOf, Copy, Refused, Snapshot, Unset
+from scenekit._saves.codec.snapshot import ClassOf, Copy, Snapshot
 from scenekit._saves.codec.untagged import Origin
+from scenekit._saves.codec.writer import Writer
 from scenekit._saves.pacing import give_way
 
 
-def prove(text: bytes, root: Shape, schema: Schema, before: Snapshot, copy: object) -> None:
+def prove(writer: Writer, copy: object, text: bytes) -> None:
+    """`text` is what `writer` has made of `copy`."""
     plain = Plain(parse(text), is_final=True)
-    value = Reader(schema, plain.shared, Origin.FILE).read_as(plain.data, root)
-    after = Snapshot([value], before.registered)
-    _Comparison(before, after).compare(copy, after.copies()[0])
+    value = Reader(writer.schema, plain.shared, Origin.FILE).read(plain.data, shape=writer.root)
+    after = Snapshot([value], writer.snapshot.registered)
+    _Comparison(writer, after).compare(copy, after.copies()[0])
 
 
 class _Comparison:
-    def __init__(self, before: Snapshot, after: Snapshot) -> None:
-        self._before, self._after = before, after
+    def __init__(self, writer: Writer, after: Snapshot) -> None:
+        self._before, self._after, self._left_out = writer.snapshot, after, writer.left_out
         self._compared: set[tuple[int, int]] = set()
 
     def compare(self, old: Any, new: Any) -> None:
         cls = self._before.class_of(old)
-        if cls in (Refused, Unset, ClassOf):  # It was left out, or is stored by name.
+        if id(old) in self._left_out or cls is ClassOf:  # A class is stored by its name.
             return
         if cls is not self._after.class_of(new) or (
             type(old) in _NESTED and type(old) is not Copy and len(old) != len(new)
@@ -56,9 +57,10 @@ class _Comparison:
         elif type(old) is not Copy:
             yield from (((n,), *pair) for n, pair in enumerate(zip(old, new, strict=True)))
         elif kinds.style_of(cls, self._before.registered) == "record":
-            # Other attributes are set after the constructor has run, so it cannot change them.
-            names = (f".{name}" for name in kinds.record_of(cls).fields)
-            yield from zip(names, old[1:], new[1:], strict=False)
+            fields = kinds.record_of(cls).fields
+            yield from zip((f".{name}" for name in fields), old[1:], new[1:], strict=False)
+            if len(old) == len(new) > len(fields) + 1:
+                yield from ((f".{n}", old[-1][n], new[-1][n]) for n in old[-1] if n in new[-1])
         else:
             yield from (("", *pair) for pair in zip(old[1:], new[1:], strict=True))
 

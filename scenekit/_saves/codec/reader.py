@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import collections
 import contextlib
+import copy
 import reprlib
 from collections.abc import Callable, Container, Iterator, Sequence
 from typing import Any
@@ -25,6 +26,8 @@ class Reader:
         self._schema, self._shared, self._origin = schema, shared, origin
         self._made: dict[int, Any] = {}  # The shared objects, by the identity of their plain form.
         self._count = 0
+        self._stored: list[tuple[object, dict[str, Any]]] = []  # Each record, with its values.
+        self._has_run_code = False
         self._checked: set[tuple[int, Fit]] = set()
         self._makers: dict[str, Callable[[Any, Fit], Any]] = {
             "scalar": self._make_scalar,
@@ -37,18 +40,24 @@ class Reader:
             "registered": self._make_registered,
         }
 
-    def read(self, plain: Any, lineage: Sequence[str] = ()) -> Any:
+    def read(self, plain: Any, lineage: Sequence[str] = (), shape: Shape | None = None) -> Any:
         """`lineage` names the class that was written, and then those that it derives from."""
-        shape = self._schema.root
-        if lineage and type(plain) is dict and not shape.fit(dict):
+        value = self._read_root(plain, lineage, shape or self._schema.root)
+        if self._has_run_code:  # A constructor may have set the fields of the objects inside it.
+            for made, values in self._stored:
+                _assign(made, values)
+        return value
+
+    def _read_root(self, plain: Any, lineage: Sequence[str], shape: Shape) -> Any:
+        if lineage and type(plain) is dict and "$type" not in plain and not shape.fit(dict):
             found = [self._schema.find(name, shape) for name in lineage]
             if found[0] and (fit := shape.fit(found[0])):
                 return self._make(plain, fit)
             if any(base and shape.fit(base) for base in found[1:]):
                 raise _unknown(lineage[0], shape)
-        return self.read_as(plain, shape)
+        return self._read(plain, shape)
 
-    def read_as(self, plain: Any, shape: Shape) -> Any:
+    def _read(self, plain: Any, shape: Shape) -> Any:
         cls = type(plain)
         if cls in shape.bare:
             return plain
@@ -79,12 +88,12 @@ class Reader:
         return self._make(plain["$value"] if fit.style in ("enum", "tuple") else plain, fit)
 
     def _read_as_it_was(self, plain: Any, shape: Shape) -> Any:
-        value = self.read_as(plain, self._schema.anything)
+        value = self._read(plain, self._schema.anything)
         if not shape.fit(type(value)):
             if not shape.relative_of(type(value)):
                 raise _wrong(value, shape)
             # What it holds must suit the annotation too.
-            Reader(self._schema, (), Origin.MIGRATION).read_as(value, shape)
+            Reader(self._schema, (), Origin.MIGRATION).read(value, shape=shape)
         return value
 
     def _make(self, plain: Any, fit: Fit) -> Any:
@@ -132,7 +141,7 @@ class Reader:
     def _make_registered(self, plain: Any, fit: Fit) -> Any:
         converter = kinds.converter_for(fit.cls, self._schema.registered)
         assert converter is not None
-        dumped = self.read_as(plain["$value"], self._schema.anything)
+        dumped = self._read(plain["$value"], self._schema.anything)
         with _blamed(f"the load function that is registered for {fit.cls.__name__}"):
             made = converter.load(dumped)
         if not isinstance(made, fit.cls):
@@ -170,7 +179,7 @@ class Reader:
     def _read_all(self, plain: Any, shapes: Any, made: Any) -> Any:
         try:
             for item, shape in zip(plain, shapes):  # noqa: B905  A keyword is twice as slow.
-                made.append(item if type(item) in shape.bare else self.read_as(item, shape))
+                made.append(item if type(item) in shape.bare else self._read(item, shape))
         except Misfit as misfit:
             raise misfit.under(len(made)) from misfit.__cause__
         return made
@@ -180,8 +189,8 @@ class Reader:
         for key, item in plain.items():
             try:
                 shape = fit.fields.get(key, item_shape)
-                real = self.read_as(untagged.as_key(key, key_shape, self._origin), key_shape)
-                value = self.read_as(item, shape)
+                real = self._read(untagged.as_key(key, key_shape, self._origin), key_shape)
+                value = self._read(item, shape)
                 try:
                     made[real] = value
                 except Exception as error:
@@ -195,33 +204,39 @@ class Reader:
     def _make_factory(self, plain: Any, item_shape: Shape) -> Any:
         factory = getattr(plain, "default_factory", item_shape.only)  # Format 1 has none.
         if isinstance(factory, Copies):
-            return Copies(self.read_as(factory.sample, self._schema.anything))
+            return Copies(self._read(factory.sample, self._schema.anything))
         if isinstance(factory, Instances):
-            if (cls := self._schema.find(factory.name, item_shape)) is None:
+            cls = self._schema.find(factory.name, item_shape) or item_shape.only  # If renamed.
+            if cls is None or kinds.style_of(cls, {}) != "record":
                 raise _unknown(factory.name, item_shape)
             return cls
         return None if factory is object else factory
 
     def _make_record(self, plain: Any, fit: Fit) -> Any:
         cls: Any = fit.cls
-        record = fit.record
-        made = self._note(plain, object.__new__(cls))
+        made, record = object.__new__(cls), fit.record
+        if id(plain) in self._shared:  # The objects inside it may hash it, or look at it.
+            simple = (n for n, shape in fit.fields.items() if type(plain.get(n, ...)) in shape.bare)
+            _assign(self._note(plain, made), {name: plain[name] for name in simple})
         values, attributes = self._read_fields(plain, fit)
-        fields = record.fields
         passed = values
         if not record.takes_its_fields:
-            passed = {p: value for name, value in values.items() if (p := fields[name].parameter)}
+            passed = {p: x for name, x in values.items() if (p := record.fields[name].parameter)}
+        if record.is_scene and record.has_code:  # No write has shown that it leaves them alone.
+            passed = {p: copy.copy(x) if type(x) in kinds.MUTABLE else x for p, x in passed.items()}
         try:
             cls.__init__(made, **passed)
         except Exception as error:
             raise Misfit(f"cannot be made: {cls.__name__}() raised {error!r}") from error
-        if len(passed) < len(values) or (record.has_code and self._origin is not Origin.FORMAT_1):
-            # The stored values have been through the constructor once already.
-            for name, value in values.items():
-                if self._origin is Origin.FILE or not fields[name].has_converter:
-                    object.__setattr__(made, name, value)
-        if attributes:
-            vars(made).update(attributes)
+        # Format 1 relies on the constructor's converters. Other values have been through it once.
+        if self._origin is not Origin.FORMAT_1:
+            values |= attributes
+            self._stored.append((made, values))
+            self._has_run_code |= record.has_code
+            if record.has_code or attributes or not record.takes_its_fields:
+                _assign(made, values)
+        elif not record.takes_its_fields:
+            _assign(made, {n: x for n, x in values.items() if not record.fields[n].parameter})
         return made
 
     def _read_fields(self, plain: Any, fit: Fit) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -233,9 +248,9 @@ class Reader:
         try:
             for name, item in plain.items():
                 shape = fit.fields[name]
-                values[name] = item if type(item) in shape.bare else self.read_as(item, shape)
+                values[name] = item if type(item) in shape.bare else self._read(item, shape)
             for name, item in attributes.items():
-                others[name] = self.read_as(item, self._schema.anything)
+                others[name] = self._read(item, self._schema.anything)
         except Misfit as misfit:
             raise misfit.within(f".{name}") from misfit.__cause__
         return values, others
@@ -247,9 +262,9 @@ class Reader:
         others = others if type(others) is dict else {}
         stored = {name: x for name, x in (others | plain).items() if name in fit.fields}
         new = [field for name, field in record.fields.items() if name not in stored]
-        # Format 1 has no field that the constructor lacks, and a scene may have left one out.
-        if self._origin is Origin.FORMAT_1 or record.is_scene:
-            new = [field for field in new if field.parameter]
+        # Format 1 has no field that the constructor lacks.
+        is_old = self._origin is Origin.FORMAT_1
+        new = [field for field in new if field.parameter or not (is_old or field.is_optional)]
         gone = [name for name in plain if name not in stored and name not in _NOT_FIELDS]
         if new and gone:
             raise Misfit(
@@ -261,13 +276,18 @@ class Reader:
             if field.is_required:
                 problem = "is missing. Give the field a default, or add a migration"
                 raise Misfit(problem).within(f".{field.name}")
-        if not cls.__dictoffset__ or record.is_scene:
+        if record.is_scene:
             return stored, {}
         free = (name for name in others if isinstance(name, str) and name not in fit.fields)
         return stored, {name: others[name] for name in free if kinds.is_attribute(cls, name)}
 
 
 _NOT_FIELDS = ("$type", "$attributes")
+
+
+def _assign(made: object, values: dict[str, Any]) -> None:
+    for name, value in values.items():
+        object.__setattr__(made, name, value)  # It may be frozen, or have validators.
 
 
 def _class_name(plain: dict[Any, Any], shape: Shape) -> object:

@@ -179,7 +179,10 @@ def _take_record(cls: type) -> Take:
     record = kinds.record_of(cls)
     names = record.fields.keys()
     get_all = operator.attrgetter(*names) if len(names) > 1 else None
-    has_attributes = bool(cls.__dictoffset__) and not record.is_scene
+    is_attribute = functools.lru_cache(256)(functools.partial(kinds.is_attribute, cls))
+    has_dict = bool(cls.__dictoffset__) and not record.is_scene
+    members = inspect.getmembers_static(cls, inspect.ismemberdescriptor)
+    slots = [n for n, _ in members if n not in names and is_attribute(n) and not record.is_scene]
 
     def get_each(obj: object) -> list[object]:
         return [getattr(obj, name, Unset()) for name in names]
@@ -189,12 +192,11 @@ def _take_record(cls: type) -> Take:
             values = (get_all or get_each)(obj)
         except AttributeError:
             values = get_each(obj)
-        if not has_attributes or obj.__dict__.keys() <= names:
+        if not slots and (not has_dict or obj.__dict__.keys() <= names):
             return values
-        others = {k: v for k, v in vars(obj).items() if k not in names and is_attribute(k)}
-        return *values, others
+        others = [name for name in getattr(obj, "__dict__", ()) if name not in names] + slots
+        return *values, {n: getattr(obj, n) for n in others if is_attribute(n) and hasattr(obj, n)}
 
-    is_attribute = functools.lru_cache(256)(functools.partial(kinds.is_attribute, cls))
     return take
 
 

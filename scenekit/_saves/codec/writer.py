@@ -37,7 +37,8 @@ class Writer:
         self.schema = Schema(annotation, snapshot.registered)
         self.root = self.schema.root
         self.seen: dict[int, None] = {}  # The objects with an identity, in order.
-        self._snapshot, self._classes = snapshot, snapshot.classes
+        self.left_out: set[int] = set()  # The values of attributes that could not be stored.
+        self.snapshot, self._classes = snapshot, snapshot.classes
         self._shared: dict[int, int] = {}
         self._names: dict[type, str] = {}
         self._size = self._next_look = self._depth = 0  # The size is never above the text's.
@@ -53,7 +54,7 @@ class Writer:
         }
 
     def write(self, copy: object) -> bytes:
-        cls = self._snapshot.class_of(copy)
+        cls = self.snapshot.class_of(copy)
         if (fit := self.root.fit(cls)) and fit.style == "record" and not fit.is_implied:
             # The file's head names its class, so the data need not.
             self.schema.lead_to(cls)
@@ -123,7 +124,11 @@ class Writer:
                 fix = "Define or import it at the top of the module that names it"
                 raise Misfit(
                     f"is a {short}, which no annotation leads to, so it could not be read. "
-                    + (fix if hidden else f"Make this a field whose annotation names {short}")
+                    + (
+                        fix
+                        if hidden
+                        else f"Name {short} in the annotation of a field, or store plain data"
+                    )
                 )
             if found is not cls:
                 raise Misfit(f"is one of two classes that are called {name}. Rename one")
@@ -232,7 +237,7 @@ class Writer:
         return data if as_text and fit.cls is dict else {kinds.TAGS[fit.cls]: data}
 
     def _keys_as_text(self, entries: dict[Any, Any], shape: Shape, tagged: bool) -> bool:
-        classes = set(map(self._snapshot.class_of, entries))
+        classes = set(map(self.snapshot.class_of, entries))
         if classes <= {str}:
             return not any(key.startswith("$") for key in entries)
         fit = shape.fit(classes.pop())
@@ -268,10 +273,10 @@ class Writer:
                 try:
                     value = self._pack(value, shape, False)
                 except Misfit as misfit:
-                    is_needless = record.is_scene or self._snapshot.class_of(value) is Unset
-                    if record.fields[name].parameter or not is_needless:
+                    field, is_unset = record.fields[name], self.snapshot.class_of(value) is Unset
+                    if not field.is_optional and (field.parameter or not is_unset):
                         raise misfit.within(f".{name}") from None
-                    self._go_back(*mark)
+                    self._leave_out(value, *mark)
                     continue
             elif cls is str:
                 size += len(value)
@@ -288,14 +293,15 @@ class Writer:
             try:
                 data[name] = self._pack(value, self.schema.anything, True)
             except Unstorable as unstorable:
-                self._go_back(*mark)
+                self._leave_out(value, *mark)
                 _warn_once(f"{owner.__name__}.{name}", unstorable)
             except Misfit as misfit:
                 raise misfit.within(f".{name}") from None
         return data
 
-    def _go_back(self, count: int, depth: int) -> None:
+    def _leave_out(self, value: object, count: int, depth: int) -> None:
         """What was met in a part that is left out has not been written after all."""
+        self.left_out.add(id(value))
         self._depth = depth
         while len(self.seen) > count:
             self.seen.popitem()
@@ -314,7 +320,7 @@ class SummaryWriter(Writer):
 
     def _pack_record(self, copy: Copy, fit: Fit, tagged: bool) -> Any:
         pairs = zip(fit.fields, copy[1:], strict=False)
-        fields = {name: x for name, x in pairs if self._snapshot.class_of(x) is not Unset}
+        fields = {name: x for name, x in pairs if self.snapshot.class_of(x) is not Unset}
         as_dict = self.schema.anything.fit(dict)
         assert as_dict is not None
         return self._pack_mapping(fields, as_dict, True)
@@ -329,7 +335,7 @@ class PlaceWriter(Writer):
 
     def _pack(self, value: Any, shape: Shape, tagged: bool) -> Any:
         if id(value) in self._live:
-            fit = shape.fit(self._snapshot.class_of(value))
+            fit = shape.fit(self.snapshot.class_of(value))
             if not (fit and fit.record.is_frozen):
                 raise Misfit(STALE_COPY)
         return super()._pack(value, shape, tagged)
