@@ -14,7 +14,7 @@ import attrs
 from scenekit._base.text import decode
 from scenekit._saves import disk
 from scenekit._saves.codec.errors import MAX_BYTES, TooLarge
-from scenekit._saves.codec.layout import parse, text_of
+from scenekit._saves.codec.layout import parse, parse_without, text_of
 from scenekit._saves.codec.plain import upgrade
 from scenekit._saves.errors import slot_error
 
@@ -60,8 +60,6 @@ def _render(fields: Mapping[str, bytes]) -> bytes:
 
 
 class SlotFiles:
-    _known: tuple[str, Save] | None = None  # A digest, and that file's save without its data.
-
     def __init__(self, folder: Path, stem: str, name: str) -> None:
         self.folder, self.stem, self.name = folder, stem, name
         self.main, self.previous = folder / f"{stem}.json", folder / f"{stem}.json.previous"
@@ -87,19 +85,15 @@ class SlotFiles:
     def _open(self, path: Path, with_data: bool) -> Save | Damage | None:
         if (raw := disk.read(path, MAX_BYTES)) is None:
             return None
-        if not with_data and self._known and self._known[0] == digest(raw):
-            return attrs.evolve(self._known[1], raw=raw)
         try:
-            save = self._parse(path, raw)
+            return self._parse(path, raw, with_data)
         except KeyError as error:
             return Damage(raw, f"it has no {error}")
         except (ValueError, TypeError, OverflowError, RecursionError) as error:
             return Damage(raw, str(error))
-        self._remember(save)
-        return save
 
-    def _parse(self, path: Path, raw: bytes) -> Save:
-        fields = parse(decode(raw))
+    def _parse(self, path: Path, raw: bytes, with_data: bool) -> Save:
+        fields = parse(decode(raw)) if with_data else parse_without(decode(raw), "data")
         if not isinstance(fields, dict) or type(form := fields["format"]) is not int:
             raise TypeError("it is not a save file")
         if form > FORMAT:
@@ -111,9 +105,6 @@ class SlotFiles:
         if form < 2:
             parts = {name: upgrade(parts[name]) for name in ("summary", "data")}
         return Save(raw, form, fields.get("slot"), fields["version"], saved_at, parts)
-
-    def _remember(self, save: Save) -> None:
-        self._known = digest(save.raw), attrs.evolve(save, raw=b"", parts=save.parts | {"data": 0})
 
     def set_aside(self, raw: bytes) -> None:
         # A copy. A move could take away a good file that another process has just written.
@@ -150,11 +141,9 @@ class SlotFiles:
             return None
         elif old:
             disk.replace(self.previous, old.raw)
-        now = datetime.now(UTC)
-        head = {"format": FORMAT, "slot": self.name, "saved_at": now.isoformat()}
+        head = {"format": FORMAT, "slot": self.name, "saved_at": datetime.now(UTC).isoformat()}
         raw = b"{\n%b,\n%b\n}\n" % (_render({k: text_of(v) for k, v in head.items()}), body)
         disk.replace(self.main, raw)
-        self._remember(Save(raw, FORMAT, self.name, version, now, parts))
         disk.sweep(self.folder)
         return digest(raw)
 

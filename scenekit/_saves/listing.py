@@ -50,7 +50,7 @@ def list_slots(folder: Path, registered: kinds.Registered) -> list[Slot]:
 
 def _describe(files: SlotFiles, registered: kinds.Registered) -> Slot | None:
     try:
-        save, damage = files.load()
+        save, damage = files.load(with_data=False)
         is_lost = damage is not None
     except (SaveError, OSError) as error:
         # A file that another program is holding may well be good.

@@ -31,9 +31,9 @@ class SlotState:
         self.files, self.name, self._recovered = files, files.name, recovered
         self._game = object()
 
-    def load(self, version: int) -> Save | None:
+    def load(self, version: int, *, with_data: bool = True) -> Save | None:
         files = self.files
-        save, damage = files.load()
+        save, damage = files.load(with_data=with_data)
         if damage:
             with contextlib.suppress(OSError):  # A full disk must not stop a game loading.
                 files.set_aside(damage.raw)

@@ -183,7 +183,7 @@ class SaveStore:
         state, registered = self._slot(slot), self._clerk.registered
 
         def read() -> Callable[[], list[Any]]:
-            save = state.load(self.version)
+            save = state.load(self.version, with_data=False)
             steps = reading.Steps(
                 "place_migrations", self.place_migrations, state.name, self.version
             )

@@ -23,11 +23,12 @@ def save():
     import json
     import os
     import tempfile
+    from pathlib import Path
 
-    world, times = measure.world(), []
+    world, times, folder = measure.world(), [], tempfile.TemporaryDirectory()
     for _ in range(5):
         began = measure.perf_counter()
-        with tempfile.NamedTemporaryFile("w") as file:
+        with Path(folder.name, "save.json").open("w") as file:
             json.dump(dataclasses.asdict(world), file)
             file.flush()
             os.fsync(file.fileno())
