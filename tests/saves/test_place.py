@@ -1,6 +1,7 @@
 """The player's place, and the thumbnail."""
 
 import dataclasses
+import gc
 import json
 import threading
 
@@ -10,7 +11,7 @@ import pytest
 from helpers import BLUE, GREEN, RED, Flat, Gate, names
 from playing import Progress, files_of, on_disk
 
-from scenekit import AppScene, LoadingScene, SaveError, SaveStore
+from scenekit import AppScene, LoadingScene, SaveError, SaveStore, SceneCoordinator
 from scenekit.testing import Pilot
 from scenekit.transitions import Fade
 
@@ -236,6 +237,19 @@ async def test_a_scene_that_is_gone_is_named_and_the_value_still_opens(app):
 
     options = {"migrations": {1: dict, 2: dict}, "place_migrations": {1: rename}}
     assert await SaveStore(path.parent, version=3, **options).place("old") == [Town()]
+
+
+async def test_saving_keeps_no_class_alive(tmp_path):
+    async def play():
+        async with SceneCoordinator(save_dir=tmp_path) as app:
+            await app.boot(
+                dataclasses.make_dataclass("Dropped", ["a", "b"], bases=(Playing,))(1, 2)
+            )
+
+    await play()
+    gc.collect()
+    with pytest.raises(SaveError, match="Dropped"):
+        await SaveStore(tmp_path).place("slot1")
 
 
 async def test_a_place_that_was_kept_is_migrated_from_its_own_version(tmp_path):

@@ -8,9 +8,10 @@ import enum
 import functools
 import inspect
 import operator
+import weakref
 from collections.abc import Callable, Mapping
 from types import NoneType
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
 
 import attrs
 
@@ -18,6 +19,7 @@ from scenekit._backend.pyglet.objects import VECTORS
 from scenekit._saves.codec.leaves import LEAVES
 from scenekit._stack.scene import Scene
 
+T = TypeVar("T")
 Style: TypeAlias = Literal[
     "scalar", "leaf", "items", "mapping", "tuple", "enum", "record", "registered", "foreign"
 ]
@@ -83,7 +85,8 @@ def name_of(cls: type) -> str:
 
 def lineage_of(cls: type) -> list[str]:
     """Its name, and then those of the game's classes that it derives from."""
-    return [base.__name__ for base in cls.__mro__ if base.__module__ not in GENERAL]
+    bases = [base.__name__ for base in cls.__mro__[1:] if base.__module__ not in GENERAL]
+    return [name_of(cls), *bases] if bases else [cls.__name__]  # A sibling may be a namesake.
 
 
 def name_of_member(member: enum.Enum) -> str:
@@ -102,6 +105,12 @@ def member_named(cls: Any, name: str) -> Any:
     parts = (part.strip() for part in name.split("|") if part)
     values = (int(part) if part.lstrip("-").isdecimal() else cls[part].value for part in parts)
     return cls(functools.reduce(operator.or_, values, 0))
+
+
+def for_each_class(make: Callable[[Any], T]) -> Callable[[type], T]:
+    """A cache that lets a class go, so that no file can name one that the game has dropped."""
+    made: weakref.WeakKeyDictionary[type, T] = weakref.WeakKeyDictionary()
+    return lambda cls: made[cls] if cls in made else made.setdefault(cls, make(cls))
 
 
 class Field(NamedTuple):
@@ -124,7 +133,7 @@ class Record:
     is_scene: bool
 
 
-@functools.lru_cache(1024)
+@for_each_class
 def record_of(cls: Any) -> Record:
     found: list[Any] = list(attrs.fields(cls) if attrs.has(cls) else dataclasses.fields(cls))
     parameters = dict(list(inspect.signature(cls.__init__).parameters.items())[1:])

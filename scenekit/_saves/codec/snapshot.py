@@ -174,15 +174,15 @@ def _take(cls: type, registered: kinds.Registered) -> Take | None:
     return (lambda _: ()) if cls is Unset else None
 
 
-@functools.lru_cache(1024)
+@kinds.for_each_class
 def _take_record(cls: type) -> Take:
     record = kinds.record_of(cls)
     names = record.fields.keys()
     get_all = operator.attrgetter(*names) if len(names) > 1 else None
-    is_attribute = functools.lru_cache(256)(functools.partial(kinds.is_attribute, cls))
     has_dict = bool(cls.__dictoffset__) and not record.is_scene
     members = inspect.getmembers_static(cls, inspect.ismemberdescriptor)
-    slots = [n for n, _ in members if n not in names and is_attribute(n) and not record.is_scene]
+    slots = [] if record.is_scene else [n for n, _ in members if n not in names and n[0] != "_"]
+    is_attribute: dict[str, bool] = {}
 
     def get_each(obj: object) -> list[object]:
         return [getattr(obj, name, Unset()) for name in names]
@@ -195,7 +195,10 @@ def _take_record(cls: type) -> Take:
         if not slots and (not has_dict or obj.__dict__.keys() <= names):
             return values
         others = [name for name in getattr(obj, "__dict__", ()) if name not in names] + slots
-        return *values, {n: getattr(obj, n) for n in others if is_attribute(n) and hasattr(obj, n)}
+        for name in others:
+            if name not in is_attribute:
+                is_attribute[name] = kinds.is_attribute(type(obj), name)
+        return *values, {n: getattr(obj, n) for n in others if is_attribute[n] and hasattr(obj, n)}
 
     return take
 

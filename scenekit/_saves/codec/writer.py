@@ -15,6 +15,7 @@ from scenekit._saves.codec.errors import MAX_BYTES, MAX_DEPTH, Misfit, TooLarge,
 from scenekit._saves.codec.leaves import LEAVES
 from scenekit._saves.codec.shapes import Fit, Schema, Shape
 from scenekit._saves.codec.snapshot import Copy, Refused, Snapshot, Unset
+from scenekit._saves.codec.untagged import is_also
 from scenekit._saves.pacing import give_way
 
 STALE_COPY = (
@@ -109,7 +110,7 @@ class Writer:
         if cls is Unset:
             raise Unstorable("has no value. Give it one, or make it init=False")
         fit = shape.relative_of(cls)
-        if fit and (fit.style != "scalar" or (math.isfinite(value) and fit.cls(value) == value)):
+        if fit and (fit.style != "scalar" or is_also(value, fit.cls)):
             self.is_doubtful = True
             return {"$as": self._pack(value, self.schema.anything, True)}
         found = f"a {cls.__name__}" if type(value) is Copy else reprlib.repr(value)
@@ -120,16 +121,10 @@ class Writer:
         if cls not in self._names:
             name, short = kinds.name_of(cls), cls.__name__
             if (found := self.schema.namesakes(short).get(name)) is None:
-                hidden = any(c.__name__ == short for c in Unresolved.__subclasses__())
-                fix = "Define or import it at the top of the module that names it"
-                raise Misfit(
-                    f"is a {short}, which no annotation leads to, so it could not be read. "
-                    + (
-                        fix
-                        if hidden
-                        else f"Name {short} in the annotation of a field, or store plain data"
-                    )
-                )
+                fix = f"Name {short} in the annotation of a field, or store plain data"
+                if any(each.__name__ == short for each in Unresolved.__subclasses__()):
+                    fix = "Define or import it at the top of the module that names it"
+                raise Misfit(f"is a {short}, which no annotation leads to. {fix}")
             if found is not cls:
                 raise Misfit(f"is one of two classes that are called {name}. Rename one")
             self._names[cls] = short if len(self.schema.namesakes(short)) == 1 else name
