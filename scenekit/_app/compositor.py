@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from scenekit._app.layer import Layer
 from scenekit._backend.ports import Canvas, Picture, Renderer
 from scenekit._backend.pyglet import objects, sprites
-from scenekit._backend.viewport import Surface
+from scenekit._backend.viewport import Surface, Viewport
 from scenekit._base.registration import AppRegistration, Registry
 from scenekit._stack.scope import Cleanup, Release, Scope
 
@@ -68,7 +68,7 @@ class Compositor:
             layer.drop_handover()
         if self._surface.has_area:
             paint = (lambda canvas: canvas.clear(viewport, None)) if blank else self.layers[0].draw
-            self._paint(paint, into)
+            self._paint(viewport, paint, into)
 
     def photograph(self) -> Image | None:
         """The main stack's topmost scene that is no overlay, drawn afresh and off the screen."""
@@ -80,15 +80,17 @@ class Compositor:
             return None
         try:
             main.tell_sizes()
-            self._paint(lambda canvas: main.draw_scenes(canvas, scenes), picture)
+            self._paint(viewport, lambda canvas: main.draw_scenes(canvas, scenes), picture)
             return picture.read(viewport.scenes)
         finally:
             self.renderer.give_back(picture)
 
-    def _paint(self, paint: Callable[[Canvas], None], into: Picture | None) -> None:
+    def _paint(
+        self, viewport: Viewport, paint: Callable[[Canvas], None], into: Picture | None
+    ) -> None:
         self._is_painting = True  # A scene's `draw` may save, and must not be drawn for that.
         try:
-            self.renderer.draw(self._surface.viewport(), paint, into)
+            self.renderer.draw(viewport, paint, into)
         finally:
             self._is_painting = False
 

@@ -34,10 +34,8 @@ class MainStage:
             elif plan.add and entry_of(plan.add[0]).state in (State.ENTERING, *ENTERED):
                 new = [*old[: plan.keep], *map(entry_of, plan.add)]
         popped = set(machine.being_popped)
-        for stack in (new, old):
-            if any(e.scene.restorable for e in stack if e not in popped):
-                return [entry for entry in stack if entry not in popped]
-        return new if any(entry.scene.restorable for entry in new) else old
+        unpopped = ([entry for entry in stack if entry not in popped] for stack in (new, old))
+        return next((s for s in (*unpopped, new) if any(e.scene.restorable for e in s)), old)
 
     def picture(self, *, of_place: bool) -> Image | None:
         entries = self._machine.entries

@@ -50,15 +50,21 @@ class Clerk:
         explain = explained(slot.name, failure)
         return DiskJob(jobs.submit(explain(work)), self._report, explain(finish))
 
-    def change(
-        self, slot: SlotState, failure: str, work: Callable[[Caller], object], *, closes: bool
+    def _change(
+        self,
+        slot: SlotState,
+        caller: Caller,
+        failure: str,
+        work: Callable[[], object],
+        *,
+        closes: bool,
     ) -> DiskJob[None]:
-        caller, path = Caller(), slot.files.main
+        path = slot.files.main
 
         def change() -> None:
             order, revision = slot.order, slot.revision
             try:
-                work(caller)
+                work()
             finally:
                 if slot.revision != revision:
                     caller.changed(path, path.parent)
@@ -72,30 +78,32 @@ class Clerk:
         return DiskJob(self._newest, self._report)
 
     def write(self, slot: SlotState, order: Order) -> DiskJob[None]:
-        version, is_automatic, value = self._version(), Caller().is_automatic, order.value
+        version, caller, value = self._version(), Caller(), order.value
         self._check_stage(slot, order)
         if slot.order and slot.order.value is value:
             asked, order = order, self._standing(slot.order)
             order.add(asked)
         draft = self._draft(slot, order)
-        if draft.keys != slot.asked or not is_automatic:
+        if draft.keys != slot.asked or not caller.is_automatic:
             self._illustrate(slot, draft, order)
 
-        def write(caller: Caller) -> None:
+        def write() -> None:
             if order.is_standing or not caller.is_superseded(slot.files.main, draft.keys):
-                slot.write(draft, version, is_automatic=is_automatic)
+                slot.write(draft, version, is_automatic=caller.is_automatic)
                 caller.wrote(slot.files.main, draft.keys)
                 if slot.order and slot.order.value is not value:
                     slot.discard()
 
-        return self.change(slot, _WRITING, write, closes=not order.is_standing)
+        return self._change(slot, caller, _WRITING, write, closes=not order.is_standing)
 
     def delete(self, slot: SlotState) -> DiskJob[None]:
-        def delete(caller: Caller) -> None:
+        caller = Caller()
+
+        def delete() -> None:
             slot.delete()
             caller.wrote(slot.files.main)
 
-        return self.change(slot, "it cannot be deleted", delete, closes=True)
+        return self._change(slot, caller, "it cannot be deleted", delete, closes=True)
 
     # Open slots.
 
@@ -137,7 +145,7 @@ class Clerk:
     def save(
         self, slot: SlotState, *, after_leaving: bool = False, close: bool = False
     ) -> DiskJob[None]:
-        standing, version, draft = slot.order, self._version(), None
+        standing, version, caller, draft = slot.order, self._version(), Caller(), None
         if standing:
             order = self._standing(standing)
             try:
@@ -147,13 +155,16 @@ class Clerk:
             if draft.keys.is_news_after(slot.asked):
                 self._illustrate(slot, draft, order, after_leaving=after_leaving)
 
-        def save(caller: Caller) -> None:
+        def save() -> None:
             if draft and slot.order is standing:
                 slot.save(draft, version)
             if close and not caller.is_handing_over(slot):
                 slot.order = None
 
-        return self.change(slot, _WRITING, save, closes=close)
+        return self._change(slot, caller, _WRITING, save, closes=close)
+
+    def discard(self, slot: SlotState) -> DiskJob[None]:
+        return self._change(slot, Caller(), "it cannot be closed", slot.discard, closes=True)
 
     def _standing(self, order: Order) -> Order:
         """A copy of `order`, which leaves out the scenes if they are another slot's."""

@@ -134,11 +134,7 @@ class SaveStore:
     def close(self, slot: str, *, save: bool = True) -> DiskJob[None]:
         """Save an open slot, and let its value go. If it cannot be saved, it stays open."""
         state = self._slot(slot)
-        if save:
-            return self._clerk.save(state, close=True)
-        return self._clerk.change(
-            state, "it cannot be closed", lambda _: state.discard(), closes=True
-        )
+        return self._clerk.save(state, close=True) if save else self._clerk.discard(state)
 
     # Save points.
 

@@ -187,8 +187,7 @@ class Change:
             for covered in roster.covered(plan.keep, roster.arriving[:count]):
                 if not is_live or covered in roster.arriving:
                     self._go_on(await roster.suspend(covered, fail))
-            if entry.holdings:
-                self._go_on(await roster.freshen(entry, fail, hurry))
+            self._go_on(await roster.freshen(entry, fail, hurry))
             self._go_on(await roster.enter(entry, fail, hurry))
 
     # The commit, and after it.
