@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from scenekit import easing as easing
+    from scenekit import filters as filters
     from scenekit._app.actions import action as action
-    from scenekit._app.compositor import ScreenLayers as ScreenLayers
     from scenekit._app.coordinator import SceneCoordinator as SceneCoordinator
+    from scenekit._app.layers import Layer as Layer
+    from scenekit._app.layers import ScreenLayers as ScreenLayers
     from scenekit._app.loading import LoadingScene as LoadingScene
     from scenekit._app.saving import SaveOperation as SaveOperation
     from scenekit._app.scene import AppScene as AppScene
@@ -63,6 +65,7 @@ else:
         "InputEvent": "_input.events",
         "InputRouter": "_input.router",
         "Inspector": "_tools.inspector",
+        "Layer": "_app.layers",
         "LoadStep": "_assets.progress",
         "LoadingScene": "_app.loading",
         "PhasedTransition": "transitions._base",
@@ -74,7 +77,7 @@ else:
         "SceneInfo": "_tools.snapshot",
         "SceneOperation": "_stack.operation",
         "SceneStack": "_app.stack",
-        "ScreenLayers": "_app.compositor",
+        "ScreenLayers": "_app.layers",
         "ShaderError": "_base.errors",
         "Slot": "_saves.listing",
         "Slots": "_saves.store",
@@ -88,13 +91,13 @@ else:
         "snapshot": "_tools.snapshot",
         "transition_to": "_app.stack",
     }
-    __all__ = [*_HOMES, "easing"]
+    __all__ = [*_HOMES, "easing", "filters"]
 
     def __getattr__(name):
         if name in _HOMES:
             globals()[name] = getattr(importlib.import_module(f"scenekit.{_HOMES[name]}"), name)
             return globals()[name]
-        if name in ("easing", "testing", "transitions"):
+        if name in ("easing", "filters", "testing", "transitions"):
             return importlib.import_module(f"scenekit.{name}")
         raise AttributeError(f"module 'scenekit' has no attribute {name!r}")
 

@@ -6,7 +6,7 @@ import asyncio
 from collections.abc import Callable, Coroutine
 from typing import Any
 
-from scenekit._app.coordinator import SceneCoordinator
+from scenekit._app.coordinator import SceneCoordinator, core_of
 from scenekit._app.errors import exit_process
 from scenekit._app.stack import DEFAULT, Scenes, TransitionOption
 from scenekit._backend.pyglet.window import close_window, open_window
@@ -54,7 +54,8 @@ def run(
 
                 Inspector(app)
             first = scene if isinstance(scene, Scene) or not callable(scene) else scene()
-            await app.run(first, transition=transition, fps=fps)
+            with core_of(app).collector.in_charge():
+                await app.run(first, transition=transition, fps=fps)
 
     try:
         _run_loop(play(), shutdown_timeout)

@@ -1,15 +1,19 @@
-"""Puts a frame together, from the bottom up: the layers, then the overlay."""
+"""Puts a frame together, from the bottom up: the main stack, the app's layers and the overlay."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, cast
 
-from scenekit._app.layer import Layer
-from scenekit._backend.ports import Canvas, Picture, Renderer
+from scenekit._app.filtering import Chain
+from scenekit._app.painting import bare_scene, draw_scene
+from scenekit._app.pane import Pane
+from scenekit._backend.ports import Canvas, Paint, Picture
 from scenekit._backend.pyglet import objects, sprites
-from scenekit._backend.viewport import Surface, Viewport
-from scenekit._base.registration import AppRegistration, Registry
+from scenekit._backend.viewport import Area
+from scenekit._base.errors import SceneError
+from scenekit._base.registration import Registry
+from scenekit._stack.entry import ENTERED, Entry
 from scenekit._stack.scope import Cleanup, Release, Scope
 
 if TYPE_CHECKING:
@@ -17,86 +21,127 @@ if TYPE_CHECKING:
     from pyglet.graphics import Batch
 
 
-class ScreenLayers:
-    """The scenes, and one app-wide batch above them."""
-
-    def __init__(self, compositor: Compositor) -> None:
-        self._compositor, self._renderer = compositor, compositor.renderer
-
-    @property
-    def scenes(self) -> list[Any]:
-        """The scenes that are being drawn, bottom first."""
-        return [entry.scene for layer in self._compositor.layers for entry in layer.visible()]
-
-    @property
-    def overlay(self) -> Batch:
-        """Drawn above every scene, in screen space. It lasts until the app quits."""
-        return self._compositor.overlay()
-
-    def on_resize(self, fn: Callable[[int, int], object]) -> AppRegistration:
-        """Call `fn(width, height)` before the first frame at each new size."""
-        return self._compositor.resizers.add(fn)
-
-
 class Compositor:
     _is_painting = False
 
-    def __init__(self, layers: list[Layer], surface: Surface, renderer: Renderer, scope: Scope):
-        self.layers, self.renderer = layers, renderer
+    def __init__(self, main: Pane, scope: Scope) -> None:
+        self.main, self.renderer = main, main.renderer
         self.resizers: Registry[Callable[[int, int], object]] = Registry()
-        self._surface, self._scope = surface, scope
+        self.filters = Chain(main.renderer, lambda: main.clock.time)
+        self._surface, self._scope = main.services.surface, scope
         self._overlay: Batch | None = None
-        self._drawn_at = surface.viewport().scenes.size
+        self._drawn_at = main.size
+        main.draw_overlay = self._draw_overlay
 
     def overlay(self) -> Batch:
         if self._overlay is None:
             self.renderer.activate()
             self._overlay = batch = objects.make_batch()
-            sprites.set_owner(batch, lambda: self.layers[0].clock)
+            sprites.set_owner(batch, lambda: self.main.clock)
             self._scope.hold(Cleanup(lambda: objects.empty_batch(batch), Release.BATCHES))
         return self._overlay
 
-    def draw(self, *, blank: bool = False, into: Picture | None = None) -> None:
-        viewport = self._surface.viewport()
-        self.renderer.activate()
-        if viewport.scenes.size != self._drawn_at:
-            self._drawn_at = viewport.scenes.size
-            for resize in self.resizers:
-                self._scope.call("on_resize", resize, *self._drawn_at)
-        for layer in self.layers:
-            layer.tell_sizes()
-            layer.drop_handover()
+    def draw(self, *, blank: bool = False) -> None:
+        self._prepare()
         if self._surface.has_area:
-            paint = (lambda canvas: canvas.clear(viewport, None)) if blank else self.layers[0].draw
-            self._paint(viewport, paint, into)
+            viewport = self._surface.viewport()
+            self._paint(
+                (lambda canvas: canvas.clear(viewport, None)) if blank else self._draw_frame
+            )
 
-    def photograph(self) -> Image | None:
-        """The main stack's topmost scene that is no overlay, drawn afresh and off the screen."""
-        main, viewport = self.layers[0], self._surface.viewport()
-        scenes = [e for e in main.visible()[:1] if not getattr(e.scene, "is_overlay", False)]
-        if self._is_painting or not scenes or not self._surface.has_area:
-            return None
-        if (picture := self.renderer.take_picture(viewport.whole)) is None:
-            return None
-        try:
-            main.tell_sizes()
-            self._paint(viewport, lambda canvas: main.draw_scenes(canvas, scenes), picture)
-            return picture.read(viewport.scenes)
-        finally:
-            self.renderer.give_back(picture)
+    def _prepare(self) -> None:
+        self.renderer.activate()
+        if (size := self.main.size) != self._drawn_at:
+            self._drawn_at = size
+            for resize in self.resizers:
+                self._scope.call("on_resize", resize, *size)
+        for pane in (self.main, *self.main.above()):
+            pane.prepare(pane.visible())
 
-    def _paint(
-        self, viewport: Viewport, paint: Callable[[Canvas], None], into: Picture | None
-    ) -> None:
+    def _paint(self, paint: Paint) -> None:
         self._is_painting = True  # A scene's `draw` may save, and must not be drawn for that.
         try:
-            self.renderer.draw(viewport, paint, into)
+            self.main.paint_aside(paint)
         finally:
             self._is_painting = False
 
-    def draw_above_main(self, canvas: Canvas) -> None:
-        for layer in self.layers[1:]:
-            layer.draw(canvas)
+    def _draw_frame(self, canvas: Canvas) -> None:
+        viewport = self._surface.viewport()
+        if pixelation := viewport.pixelation:
+            small = canvas.paint(
+                pixelation.small.whole, self._draw_layers, opaque=True, smooth=False
+            )
+            canvas.show(pixelation.enlarged, small)
+            self.renderer.give_back(small)
+        else:
+            self._draw_layers(canvas)
+        if self.filters.links:
+            self._scope.call("filters", self._filter, canvas, viewport.scenes)
+
+    def _draw_layers(self, canvas: Canvas) -> None:
+        self.main.draw(canvas)
+        for pane in self.main.above():
+            pane.draw(canvas)
+        if not ((run := self.main.run) and run.hides_overlay):
+            self._draw_overlay(canvas)
+
+    def _draw_overlay(self, canvas: Canvas) -> None:
         if self._overlay is not None:
-            area = self._surface.viewport().scenes
-            self._scope.call("overlay", canvas.draw_flat, area, self._overlay)
+            self._scope.call(
+                "overlay", canvas.draw_flat, self.main.viewport().scenes, self._overlay
+            )
+
+    def _filter(self, canvas: Canvas, area: Area) -> None:
+        if steps := self.filters.steps(area):
+            picture = canvas.capture(area)
+            try:
+                canvas.show(area, picture, steps, replace=True)
+            finally:
+                self.renderer.give_back(picture)
+
+    # Pictures that are drawn afresh, and off the screen.
+
+    def screenshot(self, entry: Entry | None) -> Image:
+        if entry is not None and entry.state not in ENTERED:
+            raise SceneError(
+                f"{entry.name} is not on a stack, so it cannot be drawn. Push it first."
+            )
+        if entry is None:
+            self._prepare()
+        image = (
+            self._read(self._surface.viewport().whole, self._draw_frame)
+            if entry is None
+            else self._portrait(entry)
+        )
+        if image is None:
+            raise SceneError(
+                "screenshot() needs a window to draw with. In a test, use Pilot(gl=True)."
+            )
+        return image
+
+    def thumbnail(self) -> Image | None:
+        """The main stack's topmost scene that is no overlay."""
+        entry = bare_scene(self.main)
+        return self._portrait(entry, is_bare=True) if entry and not self._is_painting else None
+
+    def _portrait(self, entry: Entry, *, is_bare: bool = False) -> Image | None:
+        pane = cast("Pane", entry.machine and entry.machine.host)
+        self.renderer.activate()
+        pane.prepare([entry])
+
+        def paint(canvas: Canvas) -> None:
+            canvas.wipe(area, (0, 0, 0))
+            draw_scene(pane, canvas, entry, is_bottom=True, is_bare=is_bare)
+
+        area = pane.viewport().scenes
+        return self._read(area, paint, smooth=not pane.is_pixelated)
+
+    def _read(self, area: Area, paint: Paint, *, smooth: bool = True) -> Image | None:
+        taken: list[Picture] = []
+        self._paint(
+            lambda canvas: taken.append(canvas.paint(area, paint, opaque=True, smooth=smooth))
+        )
+        for picture in taken:
+            self.renderer.give_back(picture)
+            return picture.read()
+        return None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import math
 import os
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import ExitStack
@@ -11,9 +12,9 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar, overload
 import anyio
 
 from scenekit._app import loop
-from scenekit._app.compositor import ScreenLayers
 from scenekit._app.core import AppInstrument, Core
 from scenekit._app.holdings import AssetsHolding, ClockHolding, InputHolding
+from scenekit._app.layers import ScreenLayers
 from scenekit._app.parts import host_of, parts_of
 from scenekit._app.saving import SaveOperation, register_save
 from scenekit._app.scene import AppScene
@@ -23,7 +24,6 @@ from scenekit._app.stack import (
     Scenes,
     TransitionOption,
     check_policy,
-    stack_for,
 )
 from scenekit._app.states import AppState
 from scenekit._backend.ports import Backend
@@ -45,9 +45,12 @@ from scenekit._time.clock import GameClock, Timer
 if TYPE_CHECKING:
     from importlib.resources.abc import Traversable
 
+    from PIL.Image import Image
+
     from scenekit._assets.scope import AssetCache
     from scenekit._saves.reading import Migrations
     from scenekit._saves.store import SaveStore
+    from scenekit.filters import Filter
 
 R = TypeVar("R")
 D = TypeVar("D")
@@ -77,6 +80,7 @@ class SceneCoordinator(Navigator):
         virtual_size: The size that scenes see, whatever the window's.
         fit: `letterbox` adds bars around `virtual_size`, and `expand` shows more of the scene.
         integer_scale: Scale `virtual_size` by whole numbers only, for pixel art.
+        pixelated: Draw at `virtual_size` and enlarge the picture, so that all is in whole pixels.
         max_dt: The longest step that a late frame can make.
         backend: For adapters and test kits: a platform and a renderer, in place of `window`'s.
         instrument: For test kits: it is told of each operation, hook and asset.
@@ -104,6 +108,7 @@ class SceneCoordinator(Navigator):
         virtual_size: Size | None = None,
         fit: Fit = "letterbox",
         integer_scale: bool = False,
+        pixelated: bool = False,
         max_dt: float = 0.1,
         backend: Backend | None = None,
         instrument: AppInstrument | None = None,
@@ -130,17 +135,18 @@ class SceneCoordinator(Navigator):
             self,
             backend,
             instrument or AppInstrument(),
-            Resolution(virtual_size, fit, integer_scale),
+            Resolution(virtual_size, fit, integer_scale, pixelated),
+            on_conflict=on_conflict,
             on_error=on_error,
             timeout=check_seconds("shutdown_timeout", shutdown_timeout),
             max_dt=max_dt,
             suspend_unfocused=suspend_unfocused,
         )
         super().__init__(core.machine, on_conflict)
-        self.scenes = stack_for(core.machine, on_conflict)
-        """The stack."""
+        self.scenes = core.main.layer
+        """The main stack."""
         self.layers = ScreenLayers(core.compositor)
-        """What is drawn."""
+        """What is drawn, and the layers above the main stack."""
         if observer is not None:
             self.add_observer(observer)
 
@@ -154,7 +160,7 @@ class SceneCoordinator(Navigator):
     @property
     def size(self) -> Size:
         """Width and height in the scenes' own pixels."""
-        return self._core.layers[0].size
+        return self._core.main.size
 
     def add_observer(self, observer: Callable[[AppState], object]) -> AppRegistration:
         """Call `observer` with each state from now on, repeats included."""
@@ -245,6 +251,18 @@ class SceneCoordinator(Navigator):
             self, scene: Any, default: Any = None, *, transition: TransitionOption = ...
         ) -> Any: ...
 
+    # The picture.
+
+    def add_filter(self, filter: Filter) -> AppRegistration:
+        """Post-process the whole picture, apart from a virtual resolution's bars."""
+        return self._core.scope.hold(self._core.compositor.filters.add(filter))
+
+    async def screenshot(self, *, scene: AppScene | None = None) -> Image:
+        """The window as the next frame would show it, or one `scene` alone, as an RGB image."""
+        return self._core.compositor.screenshot(
+            None if scene is None else entry_of(check_scene(scene))
+        )
+
     # Keeping things in step with a scene.
 
     def register_clock(self, scene: Scene, clock: object) -> AppRegistration:
@@ -262,7 +280,7 @@ class SceneCoordinator(Navigator):
         """Keep `context` on `router`, above the scene's own, only while `scene` has input."""
         entry = entry_of(check_scene(scene))
         return entry.hold(
-            InputHolding(router, context, entry, lambda: (host_of(scene, "input").priority, True))
+            InputHolding(router, context, entry, lambda: host_of(scene, "input").seat.at(math.inf))
         )
 
     def register_asset_scope(self, scene: Scene, scope: object) -> AppRegistration:

@@ -6,25 +6,28 @@ import functools
 from collections.abc import Callable
 from contextlib import ExitStack
 from time import perf_counter
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
+from scenekit._app.collector import Collector
 from scenekit._app.compositor import Compositor
 from scenekit._app.errors import AppErrorPolicy, mark_survivable
 from scenekit._app.handlers import Handlers
-from scenekit._app.layer import Layer
 from scenekit._app.link import Link
+from scenekit._app.pane import InnerPane, Pane
 from scenekit._app.parts import Services, parts_of
 from scenekit._app.saving import Saving
 from scenekit._app.states import AppState, States
 from scenekit._backend.ports import Backend
 from scenekit._backend.pyglet.sprites import route_sprites
-from scenekit._backend.viewport import Resolution, Surface, Viewport
+from scenekit._backend.viewport import Resolution, Surface
 from scenekit._input.router import dispatcher_of
 from scenekit._stack.activity import current
 from scenekit._stack.entry import Entry
 from scenekit._stack.machine import Machine
+from scenekit._stack.mount import family, mounted
 from scenekit._stack.operation import Operation
 from scenekit._stack.ports import Instrument, Owner
+from scenekit._stack.schedule import OnConflict
 from scenekit._stack.scope import Cleanup, Lifetime, Release, Scope
 from scenekit._time import clock as clocks
 from scenekit._time.clock import GameClock
@@ -32,6 +35,9 @@ from scenekit._time.frames import Frames
 
 if TYPE_CHECKING:
     from scenekit._app.coordinator import SceneCoordinator
+
+
+_UNSEEN = ("tidy", "cover")  # These make no state of their own.
 
 
 class AppInstrument(Instrument):
@@ -55,6 +61,7 @@ class Core(Owner):
         instrument: AppInstrument,
         resolution: Resolution,
         *,
+        on_conflict: OnConflict,
         on_error: Callable[[BaseException], object] | None,
         timeout: float,
         max_dt: float,
@@ -63,27 +70,26 @@ class Core(Owner):
         self.app, self.backend, self.instrument = app, backend, instrument
         self.frames = Frames(max_dt)
         self.errors = AppErrorPolicy(on_error, lambda: self.machine, self._crashed)
-        self.layers: list[Layer] = []  # Bottom first.
+        self.collector = Collector()
         self.saving = Saving(self.errors, self._scopes)
-        self._make_machine = functools.partial(
+        make_machine = functools.partial(
             Machine, errors=self.errors, saves=self.saving, instrument=instrument, timeout=timeout
         )
         undo, surface = ExitStack(), Surface(backend.platform.measure, resolution)
-        self.services = Services(app, backend, self.frames, route_sprites(_makers_clock, undo))
-
-        make_main = functools.partial(self._make_machine, owner=self)
-        main = Layer(
-            self.services,
-            make_main,
-            0,
-            surface.viewport,
-            lambda c: self.compositor.draw_above_main(c),
+        self.services = Services(
+            app,
+            backend,
+            self.frames,
+            surface,
+            route_sprites(_makers_clock, undo),
+            _LayerOwner(self),
         )
-        self.layers.append(main)
-        self.machine: Machine = main.machine
+
+        self.main = Pane(self.services, make_machine, on_conflict, owner=self)
+        self.machine: Machine = self.main.machine
         self.scope = Scope("app", self.machine.runner)
         self.states = States(self.machine.runner)
-        self.compositor: Compositor = Compositor(self.layers, surface, backend.renderer, self.scope)
+        self.compositor: Compositor = Compositor(self.main, self.scope)
 
         self._input = dispatcher_of(app.input)
         self._input.shared.call, self._input.before_event = Handlers(self.scope), self.make_inputs
@@ -100,23 +106,16 @@ class Core(Owner):
         self.defer(backend.renderer.close, Release.DEVICES)
         self.defer(lambda: clocks.close(app.clock), Release.REGISTRATIONS)
 
-    def add_layer(self, viewport: Callable[[], Viewport]) -> Layer:
-        """Another stack, above the others, that lasts until the app quits."""
-        make_machine = functools.partial(self._make_machine, owner=Owner())
-        self.layers.append(Layer(self.services, make_machine, len(self.layers), viewport))
-        return self.layers[-1]
-
     def defer(self, cleanup: Callable[[], object], phase: Release = Release.CLEANUPS) -> None:
         self.scope.hold(Cleanup(cleanup, phase))
 
     def _scopes(self) -> list[Scope]:
-        return [self.scope, *(e for layer in self.layers for e in layer.machine.with_leaving)]
+        return [self.scope, *family(self.machine.with_leaving), *mounted(self.machine.mounts)]
 
     # A frame.
 
     def make_inputs(self) -> None:
-        for layer in self.layers:
-            layer.make_inputs()
+        self.main.make_inputs()
 
     def update(self, dt: float) -> None:
         self.backend.renderer.activate()
@@ -125,8 +124,7 @@ class Core(Owner):
         self.saving.pass_time(dt)
         dt, began = self.frames.begin(dt), perf_counter()
         self.scope.call("clock", self.app.clock.tick, dt)
-        for layer in self.layers:
-            layer.update(dt)
+        self.main.update(dt)
         self.frames.work = perf_counter() - began
 
     def draw(self) -> None:
@@ -146,27 +144,31 @@ class Core(Owner):
         kind = operation.request.kind
         if kind == "shutdown":
             self.states.set(AppState.shutdown, operation.fail)
-        elif kind != "tidy" and not self._booted:
+        elif kind not in _UNSEEN and not self._booted:
             self._booted = True
             self.states.set(AppState.boot, operation.fail)
         if kind in ("start", "replace", "reset"):
             self.states.set(AppState.load, operation.fail)
 
+    def swapped(self, operation: Operation) -> None:
+        self.collector.swapped(operation)
+
     def ended(self, operation: Operation) -> None:
         app, machine, kind = self.app, self.machine, operation.request.kind
+        self.collector.ended(operation)
         if self.is_running:
             self.frames.expect_slow_frames()
         if operation.errors:
             app.failure = operation.errors[0]
-        elif machine.shutdown or operation.plan is None or kind == "tidy":
+        elif machine.shutdown or operation.plan is None or kind in _UNSEEN:
             return
         elif operation.committed:
             app.failure = None
         if kind != "shutdown":
             state = AppState.suspended if machine.is_suspended else AppState.active
             self.states.set(state if app.failure is None else AppState.failure, operation.fail)
-            if operation.errors and (machine.entries or machine.is_navigating):
-                mark_survivable(operation.errors)
+            if operation.errors:
+                mark_survivable(operation.errors, bool(machine.entries) or machine.is_navigating)
 
     def _crashed(self, error: BaseException) -> None:
         self.app.failure = error
@@ -177,13 +179,40 @@ class Core(Owner):
         await self.saving.before_quitting(self.machine.runner, shutdown.fail)
 
     async def close(self, shutdown: Operation) -> None:
-        for layer in reversed(self.layers):
-            if layer.machine is not self.machine:
-                await layer.machine.shut_down()
-            layer.drop_handover()
+        for mount in self.machine.mounts[::-1]:
+            await mount.machine.see_through(mount.machine.shut_down(), shutdown.fail)
+        self.main.drop_handover()
         await self.scope.end_tasks(shutdown.fail)
         await self.saving.finish()
         await self.scope.release(shutdown.fail)
+
+
+class _LayerOwner(Owner):
+    """Follows the other layers, whose operations make no state."""
+
+    def __init__(self, core: Core) -> None:
+        self._core = core
+
+    def queued(self, operation: Operation) -> None:
+        self._core.link.watch(operation)
+
+    def swapped(self, operation: Operation) -> None:
+        if _pane_of(operation).is_prominent:
+            self._core.collector.swapped(operation)
+
+    def ended(self, operation: Operation) -> None:
+        core = self._core
+        core.collector.ended(operation)
+        if core.is_running:
+            core.frames.expect_slow_frames()
+        mark_survivable(operation.errors)  # The game is still there.
+
+    async def close(self, shutdown: Operation) -> None:
+        _pane_of(shutdown).unmount()
+
+
+def _pane_of(operation: Operation) -> InnerPane:
+    return cast("InnerPane", cast("Machine", operation.stack).host)
 
 
 def _makers_clock() -> GameClock | None:

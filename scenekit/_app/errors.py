@@ -8,7 +8,7 @@ import weakref
 from collections.abc import Callable, Iterable
 
 from scenekit._base.errors import EXITS
-from scenekit._base.pending import Outcome
+from scenekit._base.pending import Outcome, let_errors_surface
 from scenekit._base.registration import check_plain
 from scenekit._stack.machine import Machine
 from scenekit._stack.operation import Operation
@@ -52,6 +52,7 @@ class ErrorPolicy:
 
     async def conclude(self, shutdown: Operation) -> None:
         if shutdown is self.machine().shutdown:
+            await let_errors_surface()
             _apps.discard(self)
             # An exit from a task that no scope owns stops the loop, and is being handled by now.
             if shutdown.errors and isinstance(exit := sys.exception(), SystemExit):
@@ -102,16 +103,16 @@ class AppErrorPolicy(ErrorPolicy):
             self.report(error)
 
 
-def mark_survivable(errors: Iterable[BaseException]) -> None:
+def mark_survivable(errors: Iterable[BaseException], survivable: bool = True) -> None:
     # The mark travels with the exception, through whichever task awaited the operation.
     for error in errors:
-        vars(error)["_survivable"] = True
+        vars(error)["_survivable"] = survivable
 
 
 def is_survivable(error: BaseException) -> bool:
     if isinstance(error, BaseExceptionGroup) and all(map(is_survivable, error.exceptions)):
         return True
-    return "_survivable" in vars(error)
+    return bool(vars(error).get("_survivable"))
 
 
 # The process is the one thing that apps share.

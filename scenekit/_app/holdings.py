@@ -7,8 +7,8 @@ from typing import Any
 
 from scenekit._backend.pyglet import pausing
 from scenekit._input.context import InputContext
-from scenekit._input.dispatcher import Level
 from scenekit._input.router import InputRouter, dispatcher_of
+from scenekit._input.seats import Seat
 from scenekit._stack.activity import refuse_endless_wait
 from scenekit._stack.runner import Runner
 from scenekit._stack.scope import Holding, Readiness, Release, Scope
@@ -90,14 +90,14 @@ class InputHolding(Holding):
     _placed = False
 
     def __init__(
-        self, router: InputRouter, context: InputContext, owner: Scope, level: Callable[[], Level]
+        self, router: InputRouter, context: InputContext, owner: Scope, seat: Callable[[], Seat]
     ) -> None:
         if not isinstance(router, InputRouter) or not isinstance(context, InputContext):
             raise TypeError(
                 "register_input_context() takes a scene, a router such as app.input, and an "
                 f"InputContext, but got {router!r} and {context!r}."
             )
-        self.context, self._owner, self._level = context, owner, level
+        self.context, self._owner, self._seat = context, owner, seat
         self._dispatcher = dispatcher_of(router)
         self.listener = self._dispatcher.adopt(context)
 
@@ -106,7 +106,7 @@ class InputHolding(Holding):
             self.undo()
         elif not self._placed:
             self._placed = True
-            self._dispatcher.place(self.context, self._level(), self._owner)
+            self._dispatcher.place(self.context, self._seat(), self._owner)
 
     def undo(self) -> None:
         if self._placed:

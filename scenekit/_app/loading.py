@@ -10,7 +10,7 @@ from scenekit._app.actions import action
 from scenekit._app.loading_bar import LoadingBar
 from scenekit._app.parts import host_of
 from scenekit._app.scene import AppScene
-from scenekit._app.stack import DEFAULT, TransitionOption, check_scenes
+from scenekit._app.stack import DEFAULT, SceneStack, TransitionOption, check_scenes
 from scenekit._base.errors import check_seconds
 from scenekit._stack.entry import entry_of
 from scenekit._stack.operation import SceneOperation
@@ -70,6 +70,10 @@ class LoadingScene(AppScene):
         """Whether the target is loaded and the least time has passed."""
         return self.progress == 1 and self.error is None
 
+    @property
+    def __layer(self) -> SceneStack:
+        return host_of(self, "layer").layer
+
     async def enter(self) -> None:
         # A handover that is not over yet is on its way back here, and `update` deals with it.
         if self.__handover is None or self.__handover.done:
@@ -87,7 +91,7 @@ class LoadingScene(AppScene):
 
     def __preload(self) -> None:
         for target in self.__targets:
-            self.defer(self.app.preload(target).dispose)
+            self.defer(self.__layer.preload(target).dispose)
 
     def update(self, dt: float) -> None:
         if self.__handover is None:
@@ -113,7 +117,7 @@ class LoadingScene(AppScene):
             self.__hand_over(self.__transition)
 
     def __hand_over(self, transition: TransitionOption) -> None:
-        self.__handover = self.app.replace(self.__targets, self, transition=transition)
+        self.__handover = self.__layer.replace(self.__targets, self, transition=transition)
 
     def __recover(self, handover: SceneOperation) -> None:
         if not handover.errors:  # Something was pushed on top, and has gone again.
@@ -122,8 +126,8 @@ class LoadingScene(AppScene):
             return
         self.error = handover.errors[0]
         if self.__fallback is not None:
-            self.app.replace(_make(self.__fallback), self)
-        elif self.app.scenes.scenes()[0] is not self:
+            self.__layer.replace(_make(self.__fallback), self)
+        elif self.__layer.scenes()[0] is not self:
             self.dismiss()
 
     @action("accept")

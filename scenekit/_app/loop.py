@@ -64,3 +64,6 @@ async def _frame(core: Core, dt: float) -> None:
     if others_are_ready():
         await let_others_run(TASKS_SHARE)
     platform.present(dt, core.scope.call)
+    if core.collector.is_due:
+        core.collector.collect()
+        core.frames.expect_slow_frames()

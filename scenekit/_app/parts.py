@@ -10,18 +10,19 @@ from typing import TYPE_CHECKING, Any
 import attrs
 
 from scenekit._app.actions import bindings_of, declared_by
+from scenekit._app.filtering import Backdrop, Chain
 from scenekit._app.holdings import AssetsHolding, ClockHolding, Gate, InputHolding, switch_type
 from scenekit._backend.events import EVENTS
-from scenekit._backend.ports import Backend
+from scenekit._backend.ports import Backend, Renderer
 from scenekit._backend.pyglet import objects, sprites
-from scenekit._backend.viewport import Size
+from scenekit._backend.viewport import Size, Surface
 from scenekit._base.errors import SceneError
 from scenekit._base.registration import Registry
 from scenekit._input.context import InputContext, listener_of
-from scenekit._input.dispatcher import Level
-from scenekit._stack.activity import needs_stack
+from scenekit._input.seats import Seat
+from scenekit._stack.activity import Role, current, needs_stack
 from scenekit._stack.entry import Entry, State, entry_of
-from scenekit._stack.ports import Host
+from scenekit._stack.ports import Host, Owner
 from scenekit._stack.scene import Scene
 from scenekit._stack.scope import Cleanup, Holding, Lifetime, Readiness, Release
 from scenekit._time import clock as clocks
@@ -30,9 +31,12 @@ from scenekit._time.frames import Frames
 
 if TYPE_CHECKING:
     from pyglet.graphics import Batch
+    from pyglet.math import Mat4
 
     from scenekit._app.coordinator import SceneCoordinator
+    from scenekit._app.layers import Fractions, Layer
     from scenekit._assets.scope import AssetScope
+    from scenekit._stack.schedule import OnConflict
 
 
 @attrs.define
@@ -42,7 +46,9 @@ class Services:
     app: SceneCoordinator
     backend: Backend
     frames: Frames
+    surface: Surface
     sprites: sprites.SpriteRouter
+    layer_owner: Owner  # Follows the operations of every layer but the main one.
     gates: dict[int, Gate] = attrs.Factory(dict)
 
 
@@ -50,10 +56,25 @@ class AppHost(Host):
     """What a scene knows of its layer."""
 
     services: Services
-    priority: int
+    layer: Layer
+    seat: Seat
 
     @property
     def size(self) -> Size:
+        raise NotImplementedError
+
+    def camera(self, view: Mat4) -> Mat4:
+        """`view` as it is drawn with."""
+        is_pixelated = self.services.surface.resolution.pixelated
+        return objects.snapped(view) if is_pixelated else view
+
+    def add_layer(
+        self,
+        owner: Entry | None,
+        area: Fractions | None,
+        player: int | None,
+        on_conflict: OnConflict | None,
+    ) -> Layer:
         raise NotImplementedError
 
 
@@ -62,6 +83,9 @@ class Parts:
     input: InputHolding | None = None
     assets: AssetScope | None = None
     size: Size | None = None  # The last that `resize` was told.
+    filters: Chain | None = None
+    backdrop: Backdrop | None = None  # With the filters on what an overlay covers.
+    bars: Batch | None = None
     lag = 0.0  # Time that is too short for another fixed step.
 
     def __init__(self, entry: Entry) -> None:
@@ -70,6 +94,7 @@ class Parts:
         self.sprite_clocks: dict[Lifetime, GameClock] = {}
         self.nodes: Registry[Any] = Registry()  # Those that draw.
         self.listeners: Registry[object] = Registry()
+        self.resizers: Registry[Callable[[], object]] = Registry()
         self._early_batches: dict[str, Batch] = {}  # Made by the scene's constructor.
 
     def start_afresh(self) -> None:
@@ -105,6 +130,30 @@ class Parts:
 
         self.entry.hold(Cleanup(release, Release.BATCHES, lifetime))
 
+    def make_bars(self) -> Batch:
+        if self.bars is None:
+            self.bars = bars = objects.make_batch()
+
+            def release() -> None:
+                self.bars = None
+                objects.empty_batch(bars)
+
+            self.entry.hold(Cleanup(release, Release.BATCHES, Lifetime.STAY))
+        return self.bars
+
+    def chain(self, renderer: Renderer, *, beneath: bool) -> Chain:
+        def time() -> float:
+            return clock.time
+
+        clock = self.sprite_clock(Lifetime.STAY)
+        if not beneath:
+            self.filters = self.filters or Chain(renderer, time)
+            return self.filters
+        if self.backdrop is None:
+            self.backdrop = Backdrop(renderer, Chain(renderer, time))
+            self._own(Cleanup(self.backdrop.forget), Lifetime.STAY)
+        return self.backdrop.chain
+
     def sprite_clock(self, lifetime: Lifetime) -> GameClock:
         if lifetime not in self.sprite_clocks:
             self.sprite_clocks[lifetime] = GameClock()
@@ -120,8 +169,8 @@ class Parts:
     def make_input(self, host: AppHost) -> InputHolding:
         scene, listener = self.entry.scene, listener_of(context := InputContext())
         listener.own, listener.objects, listener.scene = bindings_of(scene), self.listeners, scene
-        level: Level = host.priority, False
-        self.input = InputHolding(host.services.app.input, context, self.entry, lambda: level)
+        seat = listener.seat = host.seat.at(0)
+        self.input = InputHolding(host.services.app.input, context, self.entry, lambda: seat)
         for method, action, release in declared_by(type(scene)).handlers:
             context.on(action, getattr(scene, method), release=release)
         self._own(self.input)
@@ -162,6 +211,13 @@ def host_of(scene: Scene, what: str) -> AppHost:
     if (host := find_host(entry := entry_of(scene))) is None:
         raise too_early(entry, what)
     return host
+
+
+def holding_lifetime(entry: Entry) -> Lifetime | None:
+    """Going back starts a scene's tasks afresh, so what one of them has added must not stay."""
+    activity = current.get()
+    is_own_task = activity and activity.owner is entry and activity.role is Role.TASK
+    return Lifetime.LOAD if is_own_task else None
 
 
 def too_early(entry: Entry, what: str) -> SceneError:

@@ -6,21 +6,32 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, Generic, overload
 
 from scenekit._app.holdings import InputHolding
-from scenekit._app.parts import AppHost, NodeHolding, Parts, host_of, parts_of, too_early
+from scenekit._app.parts import (
+    AppHost,
+    NodeHolding,
+    Parts,
+    find_host,
+    holding_lifetime,
+    host_of,
+    parts_of,
+    too_early,
+)
 from scenekit._backend.pyglet import objects
+from scenekit._base.errors import SceneError
 from scenekit._base.registration import AppRegistration
 from scenekit._stack.dialogs import dismiss
-from scenekit._stack.entry import entry_of
+from scenekit._stack.entry import Entry, entry_of
 from scenekit._stack.request import Default, check_transition_option
 from scenekit._stack.scene import Scene
 from scenekit._stack.scope import Readiness
 
 if TYPE_CHECKING:
     from pyglet.graphics import Batch
-    from pyglet.math import Mat4
+    from pyglet.math import Mat4, Vec2
     from typing_extensions import TypeVar
 
     from scenekit._app.coordinator import SceneCoordinator
+    from scenekit._app.layers import Fractions, Layer
     from scenekit._app.stack import TransitionOption
     from scenekit._assets.scope import AssetScope
     from scenekit._backend.viewport import Size
@@ -28,7 +39,9 @@ if TYPE_CHECKING:
     from scenekit._input.bindings import Inputs
     from scenekit._input.context import InputContext
     from scenekit._input.events import InputEvent
+    from scenekit._stack.schedule import OnConflict
     from scenekit._time.clock import GameClock
+    from scenekit.filters import Filter
 
     Result = TypeVar("Result", default=Any)
 else:
@@ -54,6 +67,17 @@ class member(Generic[T]):
     if TYPE_CHECKING:
 
         def __set__(self, scene: object, value: T) -> None: ...
+
+
+class instance_member(member[T]):
+    """A dataclass would take a plain `member` as the default of a field of the same name."""
+
+    if not TYPE_CHECKING:
+
+        def __get__(self, scene, owner):
+            if scene is None:
+                raise AttributeError(self._get.__name__)
+            return self._get(scene)
 
 
 class AppScene(Scene, Generic[Result]):
@@ -107,6 +131,11 @@ class AppScene(Scene, Generic[Result]):
         """The coordinator that this scene is on, or was last on."""
         return host_of(self, "app").services.app
 
+    @instance_member
+    def layer(self) -> Layer:
+        """The layer that this scene is on, or was last on. The main one is `app.scenes`."""
+        return host_of(self, "layer").layer
+
     @member
     def size(self) -> Size:
         """Width and height in the scene's own pixels."""
@@ -157,6 +186,51 @@ class AppScene(Scene, Generic[Result]):
         entry, batches = entry_of(self), [own_attribute(self, n) for n in ("batch", "screen")]
         return entry.hold(NodeHolding(parts_of(entry), node, batches))
 
+    def add_layer(
+        self,
+        *,
+        area: Fractions | None = None,
+        player: int | None = None,
+        on_conflict: OnConflict | None = None,
+    ) -> Layer:
+        """A stack of scenes that runs, pauses, saves and leaves with this one.
+
+        It is drawn after `draw` and any older layer, and before `screen`.
+
+        Args:
+            area: Its x, y, width and height, as fractions of this scene's, from the bottom left.
+            player: The one player whose input its scenes get.
+            on_conflict: The default for its navigations, in place of this scene's layer's.
+        """
+        entry, host = _in_play(self, "add_layer()")
+        return host.add_layer(entry, area, player, on_conflict)
+
+    # The picture.
+
+    def add_filter(self, filter: Filter, *, beneath: bool = False) -> AppRegistration:
+        """Post-process all that this scene draws, or with `beneath` all that this overlay covers.
+
+        Filters apply in the order in which they were added, until the scene leaves.
+        """
+        entry, host = _in_play(self, "add_filter()")
+        if beneath and not self.is_overlay:
+            raise SceneError(
+                f"{self.name} hides what is beneath it, so a filter there would not show. "
+                "Set is_overlay = True."
+            )
+        chain = parts_of(entry).chain(host.services.backend.renderer, beneath=beneath)
+        holding = chain.add(filter)
+        holding.lifetime = holding_lifetime(entry)
+        return entry.hold(holding)
+
+    def to_screen(self, x: float, y: float) -> Vec2:
+        """Where the camera shows a point of the world, in the scene's own pixels."""
+        return objects.transform(_camera(self), x, y)
+
+    def to_world(self, x: float, y: float) -> Vec2:
+        """The point of the world that the camera shows at a position, such as the mouse's."""
+        return objects.transform(~_camera(self), x, y)
+
     # Focus.
 
     @member
@@ -191,6 +265,21 @@ def _part(scene: Scene, name: str, make: Callable[[Parts, AppHost], T]) -> T:
     if not entry.is_in_use:
         raise too_early(entry, name)
     return make(parts_of(entry), host_of(scene, name))
+
+
+def _in_play(scene: Scene, what: str) -> tuple[Entry, AppHost]:
+    if not (entry := entry_of(scene)).is_in_use:
+        raise too_early(entry, what)
+    if not entry.is_open:
+        raise SceneError(
+            f"{entry.name} is leaving, so it is too late for {what}. Call it before exit()."
+        )
+    return entry, host_of(scene, what)
+
+
+def _camera(scene: AppScene) -> Mat4:
+    host = find_host(entry_of(scene))
+    return host.camera(scene.view) if host else scene.view
 
 
 def _input(scene: Scene) -> InputHolding:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import AbstractAsyncContextManager
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, cast, get_args
 
 from scenekit._app.errors import ErrorPolicy
 from scenekit._base.errors import SceneError, check_seconds
 from scenekit._base.registration import AppRegistration
 from scenekit._stack.change import StackEvent
+from scenekit._stack.cover import Covered
 from scenekit._stack.dialogs import ask
 from scenekit._stack.machine import Machine
 from scenekit._stack.operation import Operation, SceneOperation
@@ -125,6 +127,15 @@ class Navigator:
             default,
         )
 
+    def covered(self, transition: Transition | None) -> AbstractAsyncContextManager[None]:
+        """For `async with`: cover the scenes, run the block, and reveal them again.
+
+        The scenes have no input meanwhile. A navigation takes the cover over, and the block
+        still runs.
+        """
+        check_transition_option(transition)
+        return Covered(self._machine, transition)
+
     def preload(self, scene: Scene) -> AppRegistration:
         """Run `scene.load()` in the background. A later navigation to it joins that load.
 
@@ -212,13 +223,6 @@ class SceneStack(Navigator):
     def shutdown(self) -> SceneOperation:
         """Cancel everything and exit every scene, top first. Nothing can supersede it."""
         return SceneOperation(self._machine.shut_down())
-
-
-def stack_for(machine: Machine, on_conflict: OnConflict) -> SceneStack:
-    """The face of a machine that has been given an app's ports."""
-    stack = SceneStack.__new__(SceneStack)
-    Navigator.__init__(stack, machine, on_conflict)
-    return stack
 
 
 def transition_to(

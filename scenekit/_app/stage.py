@@ -41,4 +41,4 @@ class MainStage:
         entries = self._machine.entries
         if of_place and not any(e.scene.restorable and e.state in ENTERED for e in entries):
             return None
-        return self._compositor.photograph()
+        return self._compositor.thumbnail()

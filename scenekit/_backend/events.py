@@ -16,4 +16,5 @@ PAD_EVENTS = (
     *("on_button_press", "on_button_release"),
     *("on_stick_motion", "on_dpad_motion", "on_trigger_motion"),
 )
-EVENTS = (*WINDOW_EVENTS, *PAD_EVENTS, "on_connect", "on_disconnect")
+DEVICE_EVENTS = (*PAD_EVENTS, "on_connect", "on_disconnect")  # Their first argument is a pad.
+EVENTS = (*WINDOW_EVENTS, *DEVICE_EVENTS)

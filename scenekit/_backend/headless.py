@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Any
 
-from scenekit._backend.ports import Canvas, GetBatch, Picture
+from scenekit._backend.ports import GetBatch, Paint, Picture, Step
 from scenekit._backend.viewport import Area, Viewport
 from scenekit._base.color import Color
 from scenekit._base.images import Pixels
@@ -35,12 +34,10 @@ class HeadlessRenderer:
     def activate(self) -> None:
         pass
 
-    def draw(
-        self, viewport: Viewport, paint: Callable[[Canvas], None], into: Picture | None = None
-    ) -> None:
+    def draw(self, viewport: Viewport, paint: Paint) -> None:
         pass
 
-    def take_picture(self, area: Area) -> None:
+    def take_picture(self, area: Area, *, opaque: bool) -> None:
         return None
 
     def give_back(self, picture: Picture | None) -> None:
@@ -51,6 +48,9 @@ class HeadlessRenderer:
 
     def add_pass(self, batch: GetBatch, fragment: str, name: str) -> Any:
         return _Blank()
+
+    def prepare(self, step: Step) -> None:
+        pass
 
     def add_box(self, batch: GetBatch, order: int, color: Color) -> Any:
         return _Blank()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import random
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias
 
@@ -64,7 +64,7 @@ class Picture(Protocol):
     @property
     def texture(self) -> Any: ...
 
-    def read(self, area: Area) -> Image: ...
+    def read(self) -> Image: ...
 
 
 class Pass(Protocol):
@@ -75,11 +75,27 @@ class Pass(Protocol):
     visible: bool
 
 
+class Step(NamedTuple):
+    """One pass of a filter: a fragment shader that reads `sk_picture`, the last step's result."""
+
+    fragment: str
+    name: str  # For compile errors.
+    values: Mapping[str, Any]
+    shrink: int = 1  # Its result is this many times smaller than the area, along each side.
+    sharp: bool = False  # Whether it reads the nearest pixel, which is faster than a mix of four.
+
+
 class Canvas(Protocol):
-    """A frame that is being drawn."""
+    """The window or a picture, while it is being drawn. An area is the same on any canvas.
+
+    A call that is given no picture to draw `into` takes one, which goes back to the renderer later.
+    """
 
     def clear(self, viewport: Viewport, color: Color | None) -> None:
         """Fill the scenes' area with `color`, or the window's own, and any bars with black."""
+
+    def wipe(self, area: Area, color: Color | None) -> None:
+        """Clear the depth and stencil of `area`, and fill it if there is a `color`."""
 
     def tint(self, area: Area, color: Color) -> None: ...
 
@@ -90,9 +106,40 @@ class Canvas(Protocol):
         """Draw with no camera, in front of any depth that a scene has left."""
 
     def capture(self, area: Area, into: Picture | None = None) -> Picture:
-        """Copy `area` of the frame. Give a new picture back to the renderer afterwards."""
+        """Copy what has been drawn in `area`."""
 
-    def show(self, area: Area, picture: Picture) -> None: ...
+    def paint(
+        self,
+        area: Area,
+        paint: Paint,
+        into: Picture | None = None,
+        *,
+        opaque: bool,
+        smooth: bool = True,
+    ) -> Picture:
+        """Have `paint` draw `area` in a picture, which starts transparent unless it is `opaque`.
+
+        With `smooth`, it is multisampled if this canvas is.
+        """
+
+    def filter(
+        self, area: Area, picture: Picture, steps: Sequence[Step], into: Picture | None = None
+    ) -> Picture:
+        """A picture of what `steps` make of `picture`."""
+
+    def show(
+        self,
+        area: Area,
+        picture: Picture,
+        steps: Sequence[Step] = (),
+        *,
+        opacity: float = 1.0,
+        replace: bool = False,
+    ) -> None:
+        """Draw `picture` over `area`, through `steps`. With `replace`, nothing shows through it."""
+
+
+Paint: TypeAlias = Callable[[Canvas], None]
 
 
 class Renderer(Protocol):
@@ -101,12 +148,10 @@ class Renderer(Protocol):
     def activate(self) -> None:
         """Make its context the current one."""
 
-    def draw(
-        self, viewport: Viewport, paint: Callable[[Canvas], None], into: Picture | None = None
-    ) -> None:
-        """Call `paint` for the window or for `into`, unless there is nothing to draw on."""
+    def draw(self, viewport: Viewport, paint: Paint) -> None:
+        """Call `paint` with the window, unless there is none to draw on."""
 
-    def take_picture(self, area: Area) -> Picture | None: ...
+    def take_picture(self, area: Area, *, opaque: bool) -> Picture | None: ...
 
     def give_back(self, picture: Picture | None) -> None: ...
 
@@ -115,6 +160,9 @@ class Renderer(Protocol):
 
     def add_pass(self, batch: GetBatch, fragment: str, name: str) -> Pass:
         """`name` is for compile errors."""
+
+    def prepare(self, step: Step) -> None:
+        """Compile it now, so that an error comes from the call that caused it."""
 
     def add_box(self, batch: GetBatch, order: int, color: Color) -> Any:
         """A rectangle with pyglet's attributes, as are the next two."""

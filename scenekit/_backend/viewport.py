@@ -18,13 +18,29 @@ class Area:
 
     pixels: tuple[int, int, int, int]  # x, y, width, height
     size: Size
+    clips: bool = False  # Whether others draw beside it, so that even a clear must stay within it.
+
+    def part(self, x: int, y: int, width: int, height: int) -> Area:
+        """A rectangle of its scene pixels. Parts that touch there leave no gap on the screen."""
+        left, bottom, across, up = self.pixels
+        x0, x1 = (round(edge * across / self.size[0]) for edge in (x, x + width))
+        y0, y1 = (round(edge * up / self.size[1]) for edge in (y, y + height))
+        return Area(
+            (left + x0, bottom + y0, max(x1 - x0, 1), max(y1 - y0, 1)), (width, height), clips=True
+        )
 
 
 @attrs.frozen
 class Viewport:
     scenes: Area
     whole: Area  # With the bars that a virtual resolution leaves.
-    pixels_per_point: float  # pyglet gives mouse positions in points.
+    pixels_per_point: float = 1.0  # pyglet gives mouse positions in points.
+    pixelation: Pixelation | None = None
+
+    @property
+    def drawn(self) -> Viewport:
+        """The one that the scenes are drawn in."""
+        return self.pixelation.small if self.pixelation else self
 
     def position(self, x: float, y: float) -> tuple[float, float]:
         """A mouse position, in scene pixels."""
@@ -37,6 +53,23 @@ class Viewport:
             dx * self.pixels_per_point * size[0] / width,
             dy * self.pixels_per_point * size[1] / height,
         )
+
+
+@attrs.frozen
+class Pixelation:
+    """A picture with one pixel for each of the scenes', which is then enlarged."""
+
+    small: Viewport
+    enlarged: Area  # It may overhang the window, so that the bars share the scenes' grid.
+
+    @classmethod
+    def of(cls, scenes: Area, window: Size) -> Pixelation:
+        (left, bottom, across, up), (width, height) = scenes.pixels, scenes.size
+        x = math.ceil((window[0] - left - across) * width / across)
+        y = math.ceil((window[1] - bottom - up) * height / up)
+        size = width + 2 * x, height + 2 * y
+        small = Viewport(Area((x, y, width, height), scenes.size), Area((0, 0, *size), size))
+        return cls(small, scenes.part(-x, -y, *size))
 
 
 def check_size(name: str, size: Size) -> Size:
@@ -56,10 +89,15 @@ class Resolution:
     virtual_size: Size | None = None
     fit: Fit = "letterbox"
     integer_scale: bool = False
+    pixelated: bool = False
 
     def __attrs_post_init__(self) -> None:
         if self.virtual_size is not None:
             check_size("virtual_size", self.virtual_size)
+        elif self.pixelated:
+            raise ValueError(
+                "pixelated=True needs a size to draw at, as in virtual_size=(320, 180)."
+            )
         if self.fit not in ("letterbox", "expand"):
             raise ValueError(f"fit must be 'letterbox' or 'expand', not {self.fit!r}.")
 
@@ -79,7 +117,9 @@ class Resolution:
         if self.fit == "expand" and not self.integer_scale:
             across, up = pixels
         rect = (pixels[0] - across) // 2, (pixels[1] - up) // 2, across, up
-        return Viewport(Area(rect, (width, height)), Area((0, 0, *pixels), whole), density)
+        scenes = Area(rect, (width, height))
+        pixelation = Pixelation.of(scenes, pixels) if self.pixelated else None
+        return Viewport(scenes, Area((0, 0, *pixels), whole), density, pixelation)
 
 
 class Surface:

@@ -18,7 +18,7 @@ class SceneError(RuntimeError):
 
 
 class ShaderError(ValueError):
-    """A transition's GLSL cannot be used. `line` counts from the top of the author's source."""
+    """A game's GLSL cannot be used. `line` counts from the top of the author's source."""
 
     def __init__(self, message: str, source_name: str, line: int | None = None) -> None:
         super().__init__(message)

@@ -6,6 +6,7 @@ Whoever does the work keeps its `Outcome`. The caller is given a `Pending`, whic
 from __future__ import annotations
 
 import asyncio
+import types
 from collections.abc import Awaitable, Callable, Coroutine, Generator
 from typing import Any, Generic, TypeAlias, TypeVar
 
@@ -53,13 +54,21 @@ class Outcome(Generic[T]):
         return self.result
 
     def __await__(self) -> Generator[Any, None, None]:
+        return self._await(self._wait)
+
+    @types.coroutine
+    def unwatched(self) -> Generator[Any, None, None]:
+        """The library's own wait, which no instrument sees."""
+        yield from self._await(None)
+
+    def _await(self, wait: Wait | None) -> Generator[Any, None, None]:
         """Wait for the end, without taking the result."""
         if self.done:
             return
         waiter = asyncio.get_running_loop().create_future()
         self._waiters += (waiter,)
         try:
-            yield from (self._wait(waiter) if self._wait else waiter).__await__()
+            yield from (wait(waiter) if wait else waiter).__await__()
         finally:
             self._waiters = tuple([other for other in self._waiters if other is not waiter])
             self._offer_errors()

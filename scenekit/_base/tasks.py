@@ -48,7 +48,7 @@ class EagerTask(asyncio.Task[T]):
                 asyncio._enter_task(loop, caller)
 
 
-class Worker(asyncio.Task[None]):
+class Worker(EagerTask[None]):
     """A task of the library's own, which a program that cancels every task cannot stop half-way.
 
     It is passed to `hurry` instead, which must see to it that the work ends soon.
@@ -59,9 +59,12 @@ class Worker(asyncio.Task[None]):
         coro: Coroutine[Any, Any, None],
         context: contextvars.Context,
         hurry: Callable[[Worker], object],
+        *,
+        eager: bool = False,
     ) -> None:
         self._hurry = hurry
-        super().__init__(coro, name="scenekit", context=context)
+        super().__init__(coro, context, eager=eager)
+        self.set_name("scenekit")
 
     def cancel(self, msg: object = None) -> bool:
         if not self.done():

@@ -40,6 +40,11 @@ class InputContext:
         """Whether events reach it now."""
         return self._listener.is_focused
 
+    @property
+    def mouse(self) -> tuple[float, float]:
+        """Where the pointer last was, in the pixels of this context's scene."""
+        return self._listener.seat.locate(*self._listener.shared.mouse)
+
     def bind(self, action: str, inputs: Inputs) -> None:
         """Add inputs to an action, which may be a new one."""
         listener = self._listener

@@ -8,6 +8,7 @@ from typing import Any
 
 from scenekit._input import names
 from scenekit._input.events import Source
+from scenekit._input.seats import Players
 
 # A stick or trigger counts as a button. The gap keeps a trembling thumb from pressing it twice.
 PRESS_AT, RELEASE_AT = 0.5, 0.35
@@ -28,6 +29,7 @@ class Devices:
         self.dead_zone = dead_zone
         self.strengths: dict[Source, float] = {}  # Only those above zero.
         self.down: set[Source] = set()
+        self.players = Players()
 
     def set(self, source: Source, strength: float) -> bool:
         """Record a strength, and say whether the control went down or up with it."""

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import asyncio
-import math
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any
 
 from scenekit._backend.events import MOUSE_EVENTS, PAD_EVENTS, TEXT_EVENTS
 from scenekit._base.errors import SceneError
@@ -15,17 +14,14 @@ from scenekit._input.context import InputContext, listener_of
 from scenekit._input.devices import RELEASE_OF, button_of
 from scenekit._input.events import InputEvent, Source
 from scenekit._input.listener import Listener, Shared
-
-# The priority of a context's layer, then whether it is above its scene's own. Higher goes first.
-Level: TypeAlias = tuple[float, bool]
-APP_WIDE: Level = (math.inf, True)
+from scenekit._input.seats import Seat
 
 
 class Dispatcher:
     def __init__(self, shared: Shared) -> None:
         self.shared = shared
         self.before_event: Callable[[], None] = lambda: None
-        self._levels: dict[InputContext, Level] = {}
+        self._levels: dict[InputContext, tuple[float, ...]] = {}
         self._focused: list[Listener] = []  # Top first.
         self._window_focused = True
         self._last_key: Source | None = None
@@ -42,10 +38,11 @@ class Dispatcher:
         self.shared.keymap.actions(listener.own)
         return listener
 
-    def place(self, context: InputContext, level: Level, owner: object = None) -> None:
-        self.adopt(context).owner = owner
+    def place(self, context: InputContext, seat: Seat, owner: object = None) -> None:
+        listener = self.adopt(context)
+        listener.seat, listener.owner = seat, owner
         self._levels.pop(context, None)
-        self._levels[context] = level
+        self._levels[context] = seat.level
         self._refocus()
 
     def remove(self, context: InputContext) -> None:
@@ -54,10 +51,11 @@ class Dispatcher:
 
     def _refocus(self) -> None:
         before, self._focused = self._focused, []
-        for context in reversed(self.contexts):
-            self._focused.append(listener := listener_of(context))
-            if listener.modal:
-                break
+        modal: list[Seat] = []
+        for listener in map(listener_of, reversed(self.contexts)):
+            if not (modal and any(map(listener.seat.shares_with, modal))):
+                self._focused.append(listener)
+                modal += [listener.seat] * listener.modal
         for listener in before + self._focused:
             listener.set_focus(listener in self._focused)
 
@@ -69,6 +67,8 @@ class Dispatcher:
             return False  # Gamepads report to background windows too.
         elif name in ("on_activate", "on_deactivate"):
             self._window_focused = name == "on_activate"
+        elif name == "on_connect":
+            self.shared.devices.players.number(args[0])
         if name in ("on_deactivate", "on_hide", "on_disconnect"):
             self._release_all(*args)
 
@@ -78,6 +78,8 @@ class Dispatcher:
         consumed = self._capture is None and self._broadcast(InputEvent(name, args))
         for source, strength in self.shared.devices.motions(name, args):
             consumed |= self._change(source, strength, None, consumed=consumed)
+        if name == "on_disconnect":
+            self.shared.devices.players.forget(args[0])
         return consumed
 
     def _broadcast(self, event: InputEvent) -> bool:
@@ -85,7 +87,7 @@ class Dispatcher:
         repeating = self._last_key if event.type in TEXT_EVENTS else None
         for listener in self._focused:
             stale = repeating and not listener.saw_press(repeating)
-            if listener.is_focused and not stale and listener.notify(event):
+            if listener.is_focused and not stale and listener.offer(event):
                 return True
         return False
 
@@ -107,7 +109,7 @@ class Dispatcher:
         for listener in self._focused:
             if not is_down:
                 listener.release(source, event, synthetic=False)
-            elif listener.is_focused and consumed:
+            elif listener.is_focused and (consumed or not listener.may_press(source)):
                 listener.hide(source)
             elif listener.is_focused:
                 consumed = listener.press(source, event, modifiers)

@@ -9,9 +9,10 @@ from scenekit._base.registration import AppRegistration
 from scenekit._input.bindings import Inputs, parse_inputs, parse_table
 from scenekit._input.context import InputContext
 from scenekit._input.devices import Devices
-from scenekit._input.dispatcher import APP_WIDE, Dispatcher
+from scenekit._input.dispatcher import Dispatcher
 from scenekit._input.keymap import Keymap
 from scenekit._input.listener import Shared
+from scenekit._input.seats import APP_WIDE
 
 
 class InputRouter:

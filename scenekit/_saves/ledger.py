@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from scenekit._saves.jobs import drain
 from scenekit._stack.activity import Role, current
 from scenekit._stack.entry import ENTERED, Entry, State, last_entry
+from scenekit._stack.mount import family
 from scenekit._stack.operation import Operation, Phase
 from scenekit._stack.scope import Reading
 
@@ -66,13 +67,15 @@ class Caller:
                 entry.hold(_Reading())
             self._reading = _reading_of(entry)
         self._readings = tuple(_readings)  # One that is made later also reads later.
-        operation = entry and entry.machine and entry.machine.running
-        if entry and operation and operation.plan and operation.phase is not Phase.CANCELLED:
-            self._handover = _handovers.setdefault(operation, _Handover(set(), {}))
-            arrivals = list(filter(None, map(last_entry, operation.plan.add)))
-            self._is_leaving, self._is_arriving = entry in operation.plan.remove, entry in arrivals
-            self._have_entered = any(each.state in ENTERED for each in arrivals)
-            self._of_arrivals = tuple(filter(None, map(_reading_of, arrivals)))
+        for each in entry.lineage() if entry else ():  # A layer's scenes go with their owner.
+            operation = each.machine and each.machine.running
+            if operation and operation.plan and operation.phase is not Phase.CANCELLED:
+                arrivals = list(filter(None, map(last_entry, operation.plan.add)))
+                if each in arrivals or each in operation.plan.remove:
+                    self._handover = _handovers.setdefault(operation, _Handover(set(), {}))
+                    self._is_leaving, self._is_arriving = each not in arrivals, each in arrivals
+                    self._have_entered = any(other.state in ENTERED for other in arrivals)
+                    self._of_arrivals = tuple(filter(None, map(_reading_of, family(arrivals))))
 
     def uses(self, topic: Hashable) -> None:
         if self._reading:

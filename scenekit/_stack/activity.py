@@ -72,9 +72,13 @@ def context_for(activity: Activity | None) -> contextvars.Context:
 
 
 def blocking(runner: Runner | None) -> Activity | None:
-    """The running activity, if the stack of `runner` is waiting for it."""
+    """The running activity, if the stack of `runner` is waiting for it, or may come to."""
     activity = current.get()
-    return activity if activity and activity.blocking and activity.runner is runner else None
+    if not (activity and activity.blocking and activity.runner and runner):
+        return None
+    if activity.role is Role.SAVE:  # Saves take turns, so any stack may need this one's.
+        return activity if runner.root is activity.runner.root else None
+    return activity if runner.depends_on(activity.runner) else None
 
 
 def needs_stack(future: asyncio.Future[None]) -> asyncio.Future[None]:
@@ -84,9 +88,10 @@ def needs_stack(future: asyncio.Future[None]) -> asyncio.Future[None]:
     return future
 
 
-async def refuse_endless_wait(runner: Runner | None, wait: str, fix: str) -> None:
+async def refuse_endless_wait(runner: Runner, wait: str, fix: str) -> None:
     """Raise if the stack waits for the caller, since `wait` in turn needs the stack to go on."""
-    if activity := blocking(runner):
+    # A scene's layers stand still while the scene's own stack runs a hook.
+    if activity := blocking(runner.base):
         await asyncio.sleep(0)  # Or a loop that swallows the error would starve every other task.
         raise SceneError(
             f"{wait} could never finish inside {activity}, because the stack is waiting for "

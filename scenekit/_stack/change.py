@@ -9,12 +9,12 @@ from typing import Literal
 import attrs
 
 from scenekit._base.errors import SceneError, add_note
-from scenekit._base.pending import let_errors_surface
 from scenekit._base.registration import Registry
 from scenekit._stack.activity import Activity
-from scenekit._stack.entry import entry_of
+from scenekit._stack.entry import ENTERED, State, entry_of
 from scenekit._stack.job import Job
-from scenekit._stack.operation import Operation, Phase, SceneOperation
+from scenekit._stack.mount import Steps, family, lead, note_saved, steps_of
+from scenekit._stack.operation import Cover, Operation, Phase, SceneOperation
 from scenekit._stack.ports import Owner, Playback, Saves, Transitions
 from scenekit._stack.request import NAVIGATIONS, Kind, Plan
 from scenekit._stack.roster import Roster
@@ -40,7 +40,7 @@ class _GoBack(Exception):
 
 class Change:
     _playback: Playback | None = None
-    _saved_at: int | None = 0  # How far the leaving scenes' tasks were at their latest save.
+    _saved_at: Steps | None = None  # Those of the leaving scenes at their latest save.
     _loading: Job[None] | None = None  # The transition's `while_loading`.
 
     def __init__(
@@ -62,9 +62,14 @@ class Change:
         """A step that raises is the library's own fault. It skips nothing that has to happen."""
         op = self._op
         if op.request.kind == "shutdown":
-            await self._insist(self._begin, self._save, self._commit)
+            await self._insist(self._begin, self._save, self._leave_layers, self._commit)
             await self._attempt(self._stop_leaving)
             await self._insist(self._reconcile, self._release, self._close)
+            return
+        if op.request.kind == "leave":
+            await self._insist(self._begin)
+            await self._attempt(self._stop_with_owner)
+            await self._insist(self._exit_with_owner, self._reconcile, self._release)
             return
         if op.phase is Phase.QUEUED:
             await self._attempt(self._prepare)
@@ -75,8 +80,8 @@ class Change:
         if op.committed and self._plan.remove:
             await self._attempt(self._stop_leaving)
         await self._insist(self._reconcile)
-        if op.committed and self._plan.remove:
-            await self._attempt(self._left)
+        if op.committed:
+            await self._attempt(self._swapped)
         if op.phase is Phase.COMMITTED and self._playback:
             await self._attempt(self._reveal)
         # While the screen is still covered. The next operation follows with no frame between.
@@ -117,6 +122,8 @@ class Change:
             self._make_plan()  # A scene that could not re-enter is gone.
         if self._playback and not op.hurry.is_set:
             await self._cover(self._playback)
+        if op.cover:
+            await self._run_blocks(op.cover)
         await self._save_leaving()
         if self._plan.remove:
             self._saves.around_leaving(have_left=False)
@@ -149,22 +156,38 @@ class Change:
             self._go_on(await self._save())
 
     async def _save(self) -> bool:
-        self._saved_at = self._task_steps()
-        if self._op.request.kind == "shutdown":
+        remove = self._plan.remove
+        self._saved_at = steps_of(remove)
+        for entry in remove:
+            note_saved(entry.mounts)
+        if self._op.request.kind == "shutdown" and self._runner.parent is None:
+            note_saved(self._roster.mounts)
             await self._owner.before_shutdown(self._op)
             return True
-        return await self._saves.before_leaving(self._plan.remove[::-1], self._fail)
-
-    def _task_steps(self) -> int:
-        return sum([entry.task_steps for entry in self._plan.remove])
+        entered = [entry for entry in family(remove[::-1]) if entry.state in ENTERED]
+        return await self._saves.before_leaving(entered, self._fail)
 
     async def _stop_leaving(self) -> None:
         """End the leaving scenes' tasks, and save what they have done since the last save."""
         if any(entry.tasks for entry in self._plan.remove):
             for entry in self._plan.remove:
                 await entry.end_tasks(self._fail)
-        if self._saved_at != self._task_steps():
+        if self._plan.remove and self._saved_at != steps_of(self._plan.remove):
             await self._save()
+
+    async def _stop_with_owner(self) -> None:
+        self._saved_at, self._roster.saved_at = self._roster.saved_at, None
+        if self._saved_at is not None:  # An owner that never arrived is not saved either.
+            await self._stop_leaving()
+
+    async def _exit_with_owner(self) -> None:
+        for entry in self._plan.remove:
+            if entry.state is not State.EXITED:
+                await self._roster.exit(entry, self._fail)
+        self._op.phase = Phase.COMMITTED
+
+    async def _leave_layers(self) -> None:
+        await lead(self._roster.mounts, State.EXITED, self._fail)
 
     async def _bring_in(self) -> None:
         roster, plan, fail, hurry = self._roster, self._plan, self._fail, self._op.hurry
@@ -198,7 +221,11 @@ class Change:
         added = roster.commit(self._plan.keep, self._plan.remove)
         op.phase = Phase.COMMITTED
         if kind in ("suspend", "resume"):
-            roster.suspended = kind == "suspend"
+            roster.is_told_to_suspend = kind == "suspend"
+            self._schedule.refresh()
+            await lead(
+                roster.mounts, State.SUSPENDED if roster.suspended else State.AWAKE, self._fail
+            )
         for entry in added:
             entry.is_arriving = False
         if any(entry.held for entry in added):
@@ -210,7 +237,7 @@ class Change:
 
     async def _reconcile(self) -> None:
         op, roster = self._op, self._roster
-        if op.request.kind == "shutdown":
+        if op.request.kind in ("shutdown", "leave"):
             unneeded = roster.preloading[:]
         elif op.request.kind == "tidy":
             unneeded = [entry for entry in roster.preloading if not entry.preloaders]
@@ -226,15 +253,16 @@ class Change:
         plan = self._schedule.next_plan()
         return plan.keep if plan else len(self._roster.committed)
 
-    async def _left(self) -> None:
-        self._saves.around_leaving(have_left=True)
+    async def _swapped(self) -> None:
+        if self._plan.remove:
+            self._saves.around_leaving(have_left=True)
+        self._owner.swapped(self._op)
 
     async def _release(self) -> None:
         await self._roster.release(self._fail, self._schedule.is_wanted)
 
     async def _close(self) -> None:
         await self._owner.close(self._op)
-        await let_errors_surface()
         await self._runner.errors.conclude(self._op)
 
     async def _announce(
@@ -257,10 +285,27 @@ class Change:
     async def _cover(self, playback: Playback) -> None:
         runner, hurry = self._runner, self._op.hurry
         errors = len(self._op.errors)
-        if await runner.run(self._activity("cover"), playback.cover, self._fail, hurry):
+        self._play_on(playback.live_cover)
+        try:
+            is_up = await runner.run(self._activity("cover"), playback.cover, self._fail, hurry)
+        finally:
+            self._play_on(False)
+        if is_up:
             self._loading = Job(self._activity("while_loading"), playback.while_loading, runner)
             self._loading.activity.blocking = True
         self._go_on(len(self._op.errors) == errors)  # A hurried pop goes on without its cover.
+
+    async def _run_blocks(self, cover: Cover) -> None:
+        self._go_on()
+        self._play_on(True)  # A block may wait on its scene's clock.
+        cover.hidden.finish(None)
+        activity = Activity("a covered block", self._runner)
+        await self._runner.run(activity, lambda: cover.free, self._fail, self._op.hurry)
+
+    def _play_on(self, plays_on: bool) -> None:
+        if plays_on != self._op.plays_on:
+            self._op.plays_on = plays_on
+            self._schedule.refresh()
 
     async def _stop_loading(self) -> None:
         if loading := self._loading:
@@ -292,7 +337,7 @@ class Change:
         assert self._playback is not None
         was_cut_short = not self._op.committed or self._op.hurry.is_set
         successor = self._schedule.next_plan() if was_cut_short else None
-        self._playback.leave_screen(successor.transition if successor else None)
+        self._playback.leave_screen(successor)
         await self._playback.scope.release(self._fail)
 
     def _activity(self, phase: str) -> Activity:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import enum
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import attrs
@@ -15,6 +15,7 @@ from scenekit._stack.scope import Lifetime, Scope
 if TYPE_CHECKING:
     from scenekit._stack.job import Job
     from scenekit._stack.machine import Machine
+    from scenekit._stack.mount import Mount
     from scenekit._stack.operation import Operation
     from scenekit._stack.scene import Scene
 
@@ -55,6 +56,7 @@ class Entry(Scope):
     held: tuple[Operation, ...] = ()  # Asked for while arriving. They wait until it is on top.
     dismissal: Dismissal | None = None
     opened_with: object = None  # The transition that `ask` played for it.
+    mounts: tuple[Mount, ...] = ()  # Its layers, lowest first.
     parts: Any = None  # What the app keeps for this stay.
     former_parts: Any = None  # Those of the last stay, until this one begins.
 
@@ -77,6 +79,13 @@ class Entry(Scope):
     def is_whole(self) -> bool:
         """Whether it has entered, and has not begun to leave."""
         return self.is_open and self.state in ENTERED
+
+    def lineage(self) -> Iterator[Entry]:
+        """Itself, the scene that owns its layer, and so on outwards. For a scene that is in use."""
+        entry: Entry | None = self
+        while entry:
+            yield entry
+            entry = entry.runner.scene
 
     def start_task(
         self, work: Callable[[], Awaitable[T]], what: str, role: Role = Role.TASK

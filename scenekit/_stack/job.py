@@ -107,7 +107,8 @@ class Job(EagerTask[T]):
         return super().cancel(msg)
 
     def __await__(self) -> Generator[Any, None, T]:
-        if not self.over.done and blocking(self.activity.runner):
+        runner = self.activity.runner
+        if not self.over.done and blocking(runner and runner.root):
             self.activity.blocking = True  # The stack waits for whatever a hook waits for.
         return super().__await__()
 

@@ -16,13 +16,15 @@ from scenekit._stack.activity import blocking, context_for, current
 from scenekit._stack.change import Change, StackEvent
 from scenekit._stack.entry import Entry, State, entry_of
 from scenekit._stack.job import Job
-from scenekit._stack.operation import Operation
+from scenekit._stack.mount import Mount, steps_of
+from scenekit._stack.operation import Operation, Phase
 from scenekit._stack.ports import Errors, Host, Instrument, Owner, Saves, Transitions
-from scenekit._stack.request import NAVIGATIONS, Default, Request
+from scenekit._stack.request import SHOWN, Default, Request
 from scenekit._stack.roster import Roster
-from scenekit._stack.runner import Runner
+from scenekit._stack.runner import Fail, Runner
 from scenekit._stack.scene import Scene
 from scenekit._stack.schedule import OnConflict, Schedule
+from scenekit._stack.scope import Readiness
 
 
 class Progress(NamedTuple):
@@ -33,7 +35,12 @@ class Progress(NamedTuple):
 
 
 class Machine:
-    """`timeout` is how long code that was cancelled, or that holds up a shutdown, may take."""
+    """`timeout` is how long code that was cancelled, or that holds up a shutdown, may take.
+
+    A layer's machine is given its `parent`, and the `scene` of that which owns it, if one does.
+    """
+
+    runner: Runner
 
     def __init__(
         self,
@@ -45,17 +52,27 @@ class Machine:
         transitions: Transitions,
         instrument: Instrument,
         timeout: float,
+        parent: Machine | None = None,
+        scene: Entry | None = None,
     ) -> None:
         self.host, self._owner = host, owner
-        self.loop: asyncio.AbstractEventLoop | None = None
-        self.runner = runner = Runner(errors, instrument, timeout, host.before_game_code)
+        self.loop: asyncio.AbstractEventLoop | None = parent.loop if parent else None
+        self.runner = runner = Runner(
+            errors,
+            instrument,
+            timeout,
+            host.before_game_code,
+            parent.runner if parent else None,
+            scene,
+        )
         self.observers: Registry[Callable[[StackEvent], object]] = Registry()
         self._roster = roster = Roster(runner, self._admitted)
         self._schedule = schedule = Schedule(roster, runner)
         self._change = functools.partial(
             Change, roster, schedule, runner, owner, saves, transitions, self.observers
         )
-        self._worker: Worker | None = None
+        self._worker: asyncio.Task[None] | None = None
+        self._is_working = False  # The worker has had its first turn.
         self._popped_at_shutdown: Sequence[Entry] = ()
 
     # What it has, and what it is doing.
@@ -73,6 +90,10 @@ class Machine:
         return committed[:keep] + self._roster.leaving + committed[keep:]
 
     @property
+    def in_use(self) -> Sequence[Entry]:
+        return [*self.with_leaving, *self._roster.arriving, *self._roster.preloading]
+
+    @property
     def being_popped(self) -> Sequence[Entry]:
         """The scenes that the next operation only takes off, or would have but for the shutdown."""
         if self.shutdown:
@@ -85,6 +106,18 @@ class Machine:
         return self._roster.awake[:]
 
     @property
+    def mounts(self) -> Sequence[Mount]:
+        return self._roster.mounts
+
+    @property
+    def queue(self) -> Sequence[Operation]:
+        return self._schedule.queue
+
+    @property
+    def is_closed(self) -> bool:
+        return self._schedule.is_closed
+
+    @property
     def running(self) -> Operation | None:
         return self._schedule.running
 
@@ -94,7 +127,7 @@ class Machine:
 
     @property
     def is_navigating(self) -> bool:
-        return any(op.request.kind in NAVIGATIONS for op in self._schedule.queue)
+        return any(op.request.kind in SHOWN for op in self._schedule.queue)
 
     @property
     def is_suspended(self) -> bool:
@@ -129,7 +162,7 @@ class Machine:
     def submit(self, request: Request, on_conflict: OnConflict) -> Operation:
         """Accept `request`, or raise and change nothing."""
         self.check_thread(request)
-        operation = Operation(request, self.runner, self._cancel)
+        operation = Operation(request, self)
         self._schedule.add(operation, on_conflict, current.get())
         if not operation.done:
             for entry in map(entry_of, request.scenes):
@@ -142,19 +175,18 @@ class Machine:
         if (shutdown := self._schedule.shutdown) is None:
             self.check_thread("shutdown()")
             self._popped_at_shutdown = self.being_popped
-            shutdown = self._schedule.shutdown = Operation(
-                Request("shutdown"), self.runner, self._cancel
-            )
+            shutdown = self._schedule.shutdown = Operation(Request("shutdown"), self)
             shutdown.asker = None if blocking(self.runner) else current.get()
+            self.runner.is_ending = True
             self._schedule.queue.append(shutdown)
-            self._hurry(self._start_worker())
+            self._cancel_all() if self.runner.parent else self._hurry(self._start_worker())
             self._accepted(shutdown)
         return shutdown
 
     def preload(self, scene: Scene) -> AppRegistration:
         self.check_thread("preload()")
         entry, roster = entry_of(scene), self._roster
-        if not entry.is_in_use and not self.shutdown:
+        if not entry.is_in_use and not self.is_closed:
             roster.preload(entry)
         elif entry.is_in_use and entry not in roster.preloading:
             raise SceneError(f"preload(): that {entry.name} is already in use. Make a new one.")
@@ -162,7 +194,7 @@ class Machine:
 
         def discard() -> None:
             entry.preloaders -= 1
-            if entry in roster.preloading and not self.shutdown:
+            if entry in roster.preloading and not self.is_closed:
                 self._enqueue(Request("tidy"))
 
         return AppRegistration(discard)
@@ -180,7 +212,7 @@ class Machine:
 
     def pop_dismissed(self) -> None:
         """Pop a scene that has asked to go, if only HUDs are above it and nothing is in flight."""
-        if not self.is_idle or self.shutdown:
+        if not self.is_idle or self.is_closed:
             return
         for entry in self._roster.top_scenes():
             if (dismissal := entry.dismissal) is None:
@@ -194,15 +226,70 @@ class Machine:
             dismissal.operation = self._enqueue(Request("pop", (), entry.scene, transition))
             return
 
+    def cancel(self, operation: Operation) -> None:
+        self._schedule.cancel(operation)
+        self._schedule.refresh()
+
+    def waits_for_caller(self, operation: Operation) -> bool:
+        """Whether `operation` is queued behind the `covered` block that is running now."""
+        return operation.phase is Phase.QUEUED and self._schedule.is_covering(current.get())
+
+    # Following an owner.
+
+    def mount(self, machine: Machine) -> Mount:
+        """Keep `machine` in step with the whole of this stack."""
+        mount = Mount(machine, self._roster)
+        machine.limit_state(State.SUSPENDED if self.is_suspended else State.AWAKE)
+        self._schedule.refresh()
+        return mount
+
+    def limit_readiness(self, most: Readiness) -> None:
+        if most is not self._schedule.limit:
+            self._schedule.limit = most
+            self._schedule.refresh()
+
+    def limit_state(self, state: State) -> Operation | None:
+        """Have the scenes awake, suspended or exited. Returns the operation that sees to it."""
+        roster = self._roster
+        if self.shutdown:
+            return self.shutdown if state is State.EXITED else None
+        if state is roster.limit:
+            return None
+        roster.limit = state
+        if state is State.EXITED:
+            self._cancel_all()
+            return self._enqueue(Request("leave"))
+        return self._enqueue(Request("tidy")) if self.entries or self.queue else None
+
+    def note_saved(self) -> None:
+        self._roster.saved_at = steps_of(self.entries[::-1])
+
+    async def see_through(self, operation: Operation, fail: Fail) -> bool:
+        """Wait for `operation` on behalf of the owner's stack, which takes its errors."""
+        self.hasten()
+        if not operation.done and self.runner.parent:
+            self.runner.parent.waits += 1
+        await operation.unwatched()
+        errors, operation.errors = operation.errors[operation.claimed :], ()
+        for error in errors:
+            fail(error)
+        return not errors
+
     # The worker.
 
+    def hasten(self) -> None:
+        """Begin the queued operations inside this call, and not at the loop's next turn."""
+        if self._worker and not self._is_working:
+            self._worker = None
+            Worker(self._work(), context_for(None), self._hurry, eager=True)
+
     def _enqueue(self, request: Request) -> Operation:
-        operation = Operation(request, self.runner, self._cancel)
+        operation = Operation(request, self)
         self._schedule.queue.append(operation)
         self._accepted(operation)
         return operation
 
-    def _start_worker(self) -> Worker:
+    def _start_worker(self) -> asyncio.Task[None]:
         if self._worker is None:  # Not `create_task`, whose factory may run hooks inside the call.
             self._worker = Worker(self._work(), context_for(None), self._hurry)
         return self._worker
@@ -213,12 +300,11 @@ class Machine:
         self._owner.queued(operation)
         self._schedule.refresh()
 
-    def _cancel(self, operation: Operation) -> None:
-        self._schedule.cancel(operation)
-        self._schedule.refresh()
-
-    def _hurry(self, worker: Worker) -> None:
+    def _hurry(self, worker: asyncio.Task[None]) -> None:
         self.runner.hurry(worker)
+        self._cancel_all()
+
+    def _cancel_all(self) -> None:
         for operation in self._schedule.queue[:]:
             operation.cancel()
 
@@ -231,7 +317,10 @@ class Machine:
             self._schedule.let_in_top_scenes()
 
     async def _work(self) -> None:
+        if self._worker not in (None, asyncio.current_task()):
+            return  # A hastened worker has taken this one's place.
         schedule, last = self._schedule, None
+        self._worker, self._is_working = asyncio.current_task(), True
         try:
             for turn in itertools.count(1):
                 if not turn % 64:
@@ -245,7 +334,7 @@ class Machine:
         except Exception as error:
             self.runner.errors.report(error)
         finally:
-            self._worker = None
+            self._worker, self._is_working = None, False
             if schedule.queue and not schedule.running:  # The report may have asked for a shutdown.
                 self._start_worker()
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import asyncio
 import enum
+import functools
 import itertools
-from collections.abc import Callable, Generator
-from typing import Any
+from collections.abc import Awaitable, Callable, Generator
+from typing import Any, Protocol
 
 from scenekit._base.pending import Outcome, Pending
 from scenekit._stack.activity import Activity, blocking, current
@@ -35,21 +36,50 @@ UNDECIDED = (Phase.HELD, Phase.QUEUED, Phase.PREPARING)
 IN_EFFECT = (Phase.COMMITTED, Phase.REVEALING, Phase.FINISHING)
 
 
+class Cover:
+    """What the `covered` blocks behind one transition share with its operation."""
+
+    def __init__(self, runner: Runner) -> None:
+        self.holders: list[Activity | None] = []
+        self.hidden: Outcome[None] = Outcome(wait=runner.wait_for_stack)  # Or never will be.
+        self.free: Outcome[None] = Outcome()
+
+
+class Stack(Protocol):
+    """What an operation needs of its machine."""
+
+    runner: Runner
+
+    def cancel(self, operation: Operation) -> None: ...
+
+    def hasten(self) -> None: ...
+
+    def waits_for_caller(self, operation: Operation) -> bool: ...
+
+
+def _wait(stack: Stack, future: asyncio.Future[None]) -> Awaitable[None]:
+    waiting = stack.runner.wait_for_stack(future)
+    if blocking(stack.runner.root):
+        stack.hasten()  # No frame comes between a hook and the layer that it fills.
+    return waiting
+
+
 class Operation(Outcome[bool]):
     phase = Phase.QUEUED
     plan: Plan | None = None  # From when it begins.
     asker: Activity | None = None  # Unless the stack was waiting for it when it asked.
     source: Entry | None = None  # The scene that asked for it.
     is_redirect = False  # Whether that scene was still arriving.
+    plays_on = False  # Whether the scenes run, although it has not committed yet.
     on_commit: Callable[[], object] | None = None
 
-    def __init__(
-        self, request: Request, runner: Runner, cancel: Callable[[Operation], None]
-    ) -> None:
-        super().__init__(runner.errors.report, runner.wait_for_stack)
-        self.request, self.runner, self._cancel = request, runner, cancel
+    def __init__(self, request: Request, stack: Stack) -> None:
+        runner = stack.runner
+        super().__init__(runner.errors.report, functools.partial(_wait, stack))
+        self.request, self.runner, self.stack = request, runner, stack
         self.serial = next(_serials)
         self.hurry = Interrupt()  # Cuts its `load`, `enter` and transition short.
+        self.cover = Cover(runner) if request.kind == "cover" else None
 
     def __str__(self) -> str:
         return str(self.request)
@@ -58,9 +88,19 @@ class Operation(Outcome[bool]):
     def committed(self) -> bool:
         return self.phase in IN_EFFECT
 
+    @property
+    def is_undecided(self) -> bool:
+        return self.phase in UNDECIDED
+
     def cancel(self) -> None:
-        if not self.done and self.request.kind != "shutdown":
-            self._cancel(self)
+        if not self.done and self.request.kind not in ("shutdown", "leave"):
+            self.stack.cancel(self)
+
+    def finish(self, result: bool) -> None:
+        super().finish(result)
+        if self.cover and not self.cover.hidden.done:
+            self.claimed = bool(self.cover.holders)  # They raise its error in place of their block.
+            self.cover.hidden.finish(None)
 
 
 class SceneOperation(Pending[bool]):
@@ -114,6 +154,8 @@ class SceneOperation(Pending[bool]):
                 yield  # For the same reason.
                 if activity is operation.asker:
                     raise asyncio.CancelledError  # It began to await late, as `wait_for` does.
+            return False
+        elif not operation.done and operation.stack.waits_for_caller(operation):
             return False
         return (yield from super().__await__())
 

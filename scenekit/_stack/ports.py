@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from scenekit._stack.activity import Activity
     from scenekit._stack.entry import Entry
     from scenekit._stack.operation import Operation
+    from scenekit._stack.request import Plan
     from scenekit._stack.runner import Fail, Runner
     from scenekit._stack.scene import Scene
     from scenekit._stack.scope import Scope
@@ -37,7 +38,8 @@ class Saves:
 class Playback(Protocol):
     """One run of a transition."""
 
-    live: bool  # The old scenes stay in play until the reveal is over.
+    live_cover: bool  # The old scenes stay in play until they are hidden.
+    live: bool  # They stay in play until the reveal is over.
     scope: Scope
 
     async def cover(self) -> None: ...
@@ -46,8 +48,8 @@ class Playback(Protocol):
 
     async def reveal(self) -> None: ...
 
-    def leave_screen(self, successor: object) -> None:
-        """Draw no more. `successor` is the transition that cut this one short, if any."""
+    def leave_screen(self, successor: Plan | None) -> None:
+        """Draw no more. `successor` is the plan of the operation that cut this one short."""
 
 
 class Transitions:
@@ -78,11 +80,14 @@ class Owner:
     def began(self, operation: Operation) -> None:
         pass
 
+    def swapped(self, operation: Operation) -> None:
+        """It has committed, and its hooks have run. Any reveal is still to come."""
+
     def ended(self, operation: Operation) -> None:
         pass
 
     async def before_shutdown(self, shutdown: Operation) -> None:
-        """No scene has exited yet."""
+        """Save. No scene has exited yet. It is not called for a layer."""
 
     async def close(self, shutdown: Operation) -> None:
         """Every scene has left, and the shutdown is about to end."""

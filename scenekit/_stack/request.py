@@ -12,11 +12,13 @@ from scenekit._stack.scene import Scene, is_hud
 
 Navigation: TypeAlias = Literal["start", "push", "pop", "replace", "pop_to", "reset", "clear"]
 # A `tidy` changes nothing. It brings the scenes back in line, and discards unwanted preloads.
-Kind: TypeAlias = Navigation | Literal["suspend", "resume", "shutdown", "tidy"]
+# A `leave` exits the scenes of a layer with their owner. They stay on it, in case that goes back.
+Kind: TypeAlias = Navigation | Literal["cover", "suspend", "resume", "shutdown", "tidy", "leave"]
 Target: TypeAlias = Scene | type[Scene]
 
 REMOVALS = frozenset(("pop", "pop_to", "clear"))
 NAVIGATIONS = REMOVALS | {"start", "push", "replace", "reset"}
+SHOWN = NAVIGATIONS | {"cover"}  # These may have a transition, and take the scenes' input away.
 
 
 class Default(enum.Enum):
@@ -71,7 +73,7 @@ def plan(request: Request, stack: Sequence[Entry], count: int) -> Plan:
     if request.kind == "pop" and len(remove) > 1 and is_hud(remove[-1].scene):
         # A HUD is dismissed alone, since those above it belong to the same scene as it does.
         remove, to_scene = remove[-1:], remove[0].scene
-    transition = request.transition if add or remove else None
+    transition = request.transition if add or remove or request.kind == "cover" else None
     if transition is Default.TRANSITION:
         destination = next((scene for scene in reversed(add) if not is_hud(scene)), to_scene)
         transition = None if destination is None else destination.default_transition
@@ -94,7 +96,7 @@ def _keep(request: Request, stack: Sequence[Entry], count: int) -> int:
             count -= 1
     if kind in ("pop", "replace"):
         return max(count - 1, 0)
-    return 0 if kind in ("reset", "clear", "shutdown") else count
+    return 0 if kind in ("reset", "clear", "shutdown", "leave") else count
 
 
 def _find(kind: Kind, target: Target, stack: Sequence[Entry], count: int) -> int:

@@ -9,6 +9,7 @@ from scenekit._base.errors import log
 from scenekit._stack.activity import Activity
 from scenekit._stack.entry import ENTERED, Entry, State
 from scenekit._stack.job import Job
+from scenekit._stack.mount import Mount, Steps, family, lead
 from scenekit._stack.runner import Fail, Interrupt, Runner
 from scenekit._stack.scene import ASYNC_HOOKS, Scene, check_hook, is_hud
 from scenekit._stack.scope import Lifetime, Readiness, Reading, Release
@@ -22,6 +23,11 @@ class Roster:
     A step changes a scene's state before it runs a hook, so repeating one never repeats a hook.
     """
 
+    mounts: tuple[Mount, ...] = ()  # The app's layers, lowest first.
+    limit = State.AWAKE  # On a layer, its scenes get no further than this.
+    saved_at: Steps | None = None  # When its owner last saved them.
+    is_told_to_suspend = False
+
     def __init__(self, runner: Runner, admitted: Callable[[Entry], None]) -> None:
         self._runner, self._admitted = runner, admitted
         self.committed: list[Entry] = []  # Bottom first, as are the next two.
@@ -29,7 +35,10 @@ class Roster:
         self.leaving: list[Entry] = []  # Taken off, and not yet released.
         self.preloading: list[Entry] = []  # No navigation has claimed them.
         self.awake: list[Entry] = []  # In order of waking.
-        self.suspended = False
+
+    @property
+    def suspended(self) -> bool:
+        return self.is_told_to_suspend or self.limit is not State.AWAKE
 
     def in_play(self, keep: int, added: Sequence[Entry] = ()) -> list[Entry]:
         """Who should be awake with `added` over the bottom `keep` scenes, top first."""
@@ -79,6 +88,8 @@ class Roster:
     def is_reconciled(self) -> bool:
         if self.arriving or self.leaving:
             return False
+        if self.limit is State.EXITED:
+            return True
         state = State.SUSPENDED if self.suspended else State.AWAKE
         return all(entry.state is state for entry in self.in_play(len(self.committed)))
 
@@ -94,8 +105,10 @@ class Roster:
         index = len(self.committed)
         while index and not self.committed[index - 1].is_whole:
             index -= 1
-        while index < keep():
+        while index < keep() and self.limit is not State.EXITED:
             index += await self._reenter(self.committed[index], index, fail)
+        if self.limit is State.EXITED:
+            return
         wanted = [] if self.suspended else self.in_play(len(self.committed))
         for entry in self.awake[::-1]:
             if entry not in wanted:
@@ -146,7 +159,7 @@ class Roster:
 
     async def freshen(self, entry: Entry, fail: Fail, interrupt: Interrupt) -> bool:
         """Load again if what `load` read has changed since."""
-        for holding in list(entry.holdings):
+        for holding in [holding for each in family([entry]) for holding in each.holdings]:
             if isinstance(holding, Reading) and await holding.is_stale():
                 return await self._load_again(entry, fail, interrupt)
         return True
@@ -162,21 +175,26 @@ class Roster:
         entry.state = State.ENTERING
         if entered := await self._hook(entry, "enter", fail, interrupt):
             self._wake(entry)
+            if entry.mounts:
+                await lead(entry.mounts, State.AWAKE, fail)
         return entered
 
     async def suspend(self, entry: Entry, fail: Fail) -> bool:
         self._rest(entry, State.SUSPENDED)
-        return await self._hook(entry, "suspend", fail)
+        went_well = not entry.mounts or await lead(entry.mounts, State.SUSPENDED, fail)
+        return await self._hook(entry, "suspend", fail) and went_well
 
     async def resume(self, entries: Sequence[Entry], fail: Fail) -> None:
         """Resume those of `entries`, given top first, that are suspended."""
         for entry in reversed(entries):
-            if entry.state is State.SUSPENDED:
+            if entry.state is State.SUSPENDED and not self.suspended:
                 await self._hook(entry, "resume", fail)
                 self._wake(entry)
+                if entry.mounts:
+                    await lead(entry.mounts, State.AWAKE, fail)
 
     async def exit(self, entry: Entry, fail: Fail) -> None:
-        """End its tasks, run `exit` if an `enter` is waiting for one, and run its clean-ups."""
+        """End its tasks and its layers, run `exit` if an `enter` awaits one, and clean up."""
         entry.drop_held()
         await entry.end_tasks(fail)
         log_as = self._runner.instrument.log
@@ -184,6 +202,8 @@ class Roster:
             entry.preload, message = None, f"{entry.name} failed to preload, and was never needed."
             preload.stop()
             await self._runner.join(preload, lambda error: log_as(error, message))
+        if entry.mounts:
+            await lead(entry.mounts, State.EXITED, fail)
         state = entry.state
         self._rest(entry, State.EXITING)
         if state in ENTERED and entry not in self.arriving:

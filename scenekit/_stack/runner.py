@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from typing import Any, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from scenekit._base.errors import EXITS, SceneError, add_note
-from scenekit._stack.activity import Activity, current, needs_stack
+from scenekit._stack.activity import Activity, blocking, current, needs_stack
 from scenekit._stack.job import Job, Patience
 from scenekit._stack.ports import Errors, Instrument
+
+if TYPE_CHECKING:
+    from scenekit._stack.entry import Entry
 
 T = TypeVar("T")
 Fail: TypeAlias = Callable[[BaseException], object]
@@ -28,18 +31,44 @@ class Interrupt:
 
 
 class Runner:
+    """Those of an app's layers form a tree. `scene` is the one of `parent`'s that owns this one."""
+
+    is_ending = False  # Whether its stack has been told to shut down.
+
     def __init__(
         self,
         errors: Errors,
         instrument: Instrument,
         timeout: float,
         before_step: Callable[[], None],
+        parent: Runner | None = None,
+        scene: Entry | None = None,
     ) -> None:
         self.errors, self.instrument, self.timeout = errors, instrument, timeout
         self.before_step = before_step
         self.waits = 0  # How often the stack has had to wait for the game.
         self.waiting_for: list[Job[Any]] = []
         self._hurried: list[asyncio.Task[None]] = []
+        self.parent, self.scene = parent, scene
+        self.root: Runner = parent.root if parent else self
+        self.base: Runner = parent.base if parent and scene else self  # It has no owning scene.
+        self._children: list[Runner] = []
+        self._awaited: dict[asyncio.Future[None], Runner] = {}  # By its hooks.
+
+    def join_tree(self) -> None:
+        if self.parent:
+            self.parent._children.append(self)
+
+    def leave_tree(self) -> None:
+        if self.parent:
+            self.parent._children.remove(self)
+
+    def depends_on(self, other: Runner) -> bool:
+        """Whether its stack is waiting for that of `other`, or may have to in order to go on."""
+        if self is other:
+            return True
+        awaited = [runner for future, runner in self._awaited.items() if not future.done()]
+        return any(runner.depends_on(other) for runner in self._children + awaited)
 
     def call(self, activity: Activity, fail: Fail, fn: Callable[..., T], *args: object) -> T | None:
         """Call plain code as `activity`. An error goes to `fail`, and the result is then `None`."""
@@ -105,17 +134,25 @@ class Runner:
             fail(late)
 
     def wait_for_stack(self, future: asyncio.Future[None]) -> Awaitable[None]:
+        if (hook := blocking(self.root)) and hook.runner and not self.depends_on(hook.runner):
+            hook.runner._awaited[future] = self
+            future.add_done_callback(hook.runner._awaited.pop)
         return self.instrument.wait(needs_stack(future))
 
     @property
     def in_a_hurry(self) -> bool:
-        return bool(self._hurried) and not all(worker.done() for worker in self._hurried)
+        if self._hurried and not all(worker.done() for worker in self._hurried):
+            return True
+        return self.parent is not None and self.parent.in_a_hurry
 
     def hurry(self, worker: asyncio.Task[None]) -> None:
         """Until `worker` ends, nothing that is waited for may take longer than the timeout."""
         self._hurried.append(worker)
-        for job in self.waiting_for:
-            job.limit()
+        runners = [self]
+        for runner in runners:
+            runners += runner._children
+            for job in runner.waiting_for:
+                job.limit()
 
     def job_waits(self, job: Job[Any]) -> None:
         if (owner := job.activity.owner) and job in owner.tasks:

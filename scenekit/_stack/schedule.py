@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
 from scenekit._base.errors import SceneError
-from scenekit._stack.activity import Activity, Role
-from scenekit._stack.entry import Entry, entry_of, last_entry
-from scenekit._stack.operation import UNDECIDED, Operation, Phase
-from scenekit._stack.request import NAVIGATIONS, REMOVALS, Plan, Request, plan
+from scenekit._stack.activity import Activity, Role, blocking
+from scenekit._stack.entry import Entry, State, entry_of, last_entry
+from scenekit._stack.operation import Operation, Phase
+from scenekit._stack.request import NAVIGATIONS, REMOVALS, SHOWN, Default, Plan, Request, plan
 from scenekit._stack.roster import Roster
 from scenekit._stack.runner import Runner
 from scenekit._stack.scene import Scene, is_hud
@@ -26,6 +26,18 @@ class Schedule:
         self.shutdown: Operation | None = None
         self.prompt: Entry | None = None  # The dialog of a close request.
         self._after_prompt: list[Operation] = []
+        self.limit = Readiness.HAS_INPUT  # On a layer, that of its owner.
+
+    @property
+    def is_closed(self) -> bool:
+        """Whether it takes no more requests."""
+        runner = self._runner
+        return runner.is_ending or runner.root.is_ending or self._roster.limit is State.EXITED
+
+    def is_covering(self, caller: Activity | None) -> bool:
+        """Whether the running operation is a cover that waits for `caller`."""
+        op = self.running
+        return bool(op and op.cover and op.is_undecided and caller in op.cover.holders)
 
     def plan(self, request: Request, count: int | None = None) -> Plan:
         """The plan for the stack's bottom `count` scenes. Raises `SceneError` on misuse."""
@@ -54,7 +66,7 @@ class Schedule:
 
     def next_plan(self) -> Plan | None:
         """The plan of the first operation that may still commit."""
-        upcoming = next((op for op in self.queue if op.phase in UNDECIDED), None)
+        upcoming = next((op for op in self.queue if op.is_undecided), None)
         return self._try_plan(upcoming.request) if upcoming else None
 
     def is_wanted(self, scene: Scene) -> bool:
@@ -65,17 +77,19 @@ class Schedule:
 
     def add(self, operation: Operation, on_conflict: OnConflict, caller: Activity | None) -> None:
         """Give `operation` its first phase, or raise and change nothing."""
+        if operation.request.kind in NAVIGATIONS and self.is_covering(caller):
+            on_conflict = "cancel"  # Its turn would never come.
+        if caller and (caller.runner is None or caller.runner.root is not self._runner.root):
+            caller = None
+        source = self._scene_behind(caller)
         is_busy = on_conflict == "ignore" and any(op.request.kind != "tidy" for op in self.queue)
-        if is_busy or self.shutdown or (caller and self._is_muted(caller)):
+        if is_busy or self.is_closed or (caller and self._is_muted(caller, source)):
             operation.phase = Phase.REFUSED
             operation.finish(False)
             return
-        if caller and caller.runner is not self._runner:
-            caller = None
         if caller and not caller.blocking:
             operation.asker = caller
-        source = caller.owner if caller and operation.request.kind in NAVIGATIONS else None
-        if isinstance(source, Entry) and source.is_in_use:
+        if source and operation.request.kind in SHOWN:
             operation.source, operation.is_redirect = source, source.is_arriving
             if source.is_arriving:
                 operation.phase, source.held = Phase.HELD, (*source.held, operation)
@@ -88,14 +102,24 @@ class Schedule:
             self._supersede(operation)
         self.queue.append(operation)
 
-    def _is_muted(self, caller: Activity) -> bool:
+    def _scene_behind(self, caller: Activity | None) -> Entry | None:
+        """The scene of this stack whose code, or whose layer's code, is calling."""
+        if caller and isinstance(owner := caller.owner, Entry) and owner.is_in_use:
+            for entry in owner.lineage():
+                if entry.runner is self._runner:
+                    return entry
+        return None
+
+    def _is_muted(self, caller: Activity, source: Entry | None) -> bool:
         if caller.role is Role.MADE_UP_RELEASE:
             return True
-        # A scene that plays on through a live reveal would ask again on every frame.
-        entry, running, roster = caller.owner, self.running, self._roster
-        if running is None or running.phase is not Phase.REVEALING or caller.role is Role.TASK:
+        # A scene that plays on through a live transition would ask again on every frame.
+        running, roster = self.running, self._roster
+        if running is None or caller.role is Role.TASK or source not in roster.awake:
             return False
-        return entry in roster.awake and entry not in roster.in_play(len(roster.committed))
+        if running.phase is Phase.REVEALING:
+            return source not in roster.in_play(len(roster.committed))
+        return running.plays_on and running.is_undecided and not running.cover
 
     def _must_queue(self, operation: Operation, caller: Activity | None) -> bool:
         if operation.request.adds_only_huds:
@@ -106,20 +130,23 @@ class Schedule:
             asker = operation.source.scene
             if self.running.committed and any(asker is s for s in self.running.request.scenes):
                 return True  # Its scene is still being revealed.
-        return caller.blocking or caller.role is Role.CLOSE_REQUEST
+        return blocking(self._runner) is not None or caller.role is Role.CLOSE_REQUEST
 
     def _supersede(self, newer: Operation) -> None:
         count = len(self._roster.committed)
         hurry: list[Operation] = []
         cancel: list[Operation] = []
+        covers: list[Operation] = []
         for op in self.queue:
             kind = op.request.kind
-            if kind not in NAVIGATIONS or op.phase is Phase.CANCELLED:
+            if kind not in SHOWN or op.phase is Phase.CANCELLED:
                 continue
             if op.is_redirect and op.request.adds_only_huds and newer.request.kind == "push":
                 continue  # The scene stays, and would never ask for its HUD again.
             if op.committed:
                 hurry.append(op)
+            elif op.cover:
+                covers.append(op)
             elif kind in REMOVALS and not cancel and (removal := self._try_plan(op.request, count)):
                 count = removal.keep
                 hurry.append(op)
@@ -129,10 +156,14 @@ class Schedule:
         if newer.request.kind == "pop" and cancel and cancel[-1].request.kind in ("push", "start"):
             newer.phase = Phase.CANCELLED
         else:
-            self.plan(newer.request, count)
+            has_effect = self.plan(newer.request, count).transition is not None
+            may_have = newer.request.transition is Default.TRANSITION
+            if self.running in covers and may_have and not has_effect:
+                # With no effect of its own, it would show the old scene while it loads.
+                newer.request = newer.request._replace(transition=covers[0].request.transition)
         for op in hurry:
             op.hurry.set()
-        for op in cancel:
+        for op in cancel + covers:
             self.cancel(op)
 
     def _waits_for_prompt(self, operation: Operation) -> bool:
@@ -158,7 +189,7 @@ class Schedule:
 
     def _let_in(self, held: Sequence[Operation]) -> None:
         for operation in held:
-            if self.shutdown or (operation.source and not operation.source.is_in_use):
+            if self.is_closed or (operation.source and not operation.source.is_in_use):
                 operation.cancel()
             elif operation.phase is Phase.HELD and not self._waits_for_prompt(operation):
                 operation.phase = Phase.QUEUED
@@ -168,7 +199,7 @@ class Schedule:
 
     def cancel(self, operation: Operation) -> None:
         phase = operation.phase
-        if phase in UNDECIDED:
+        if operation.is_undecided:
             operation.phase = Phase.CANCELLED
         operation.hurry.set()
         # A queued one keeps its turn if that is needed to release what a constructor registered.
@@ -184,16 +215,20 @@ class Schedule:
 
     def refresh(self) -> None:
         """Nothing runs while a navigation is on its way, and input waits for the very end."""
-        most = Readiness.STOPPED if self.shutdown else Readiness.HAS_INPUT
+        most, running = Readiness.STOPPED if self.shutdown else self.limit, self.running
+        plays_on = running is not None and running.plays_on and running.is_undecided
         for op in self.queue:
-            if op.request.kind in NAVIGATIONS and not self._moves_only_huds(op):
-                if op.phase not in (Phase.REVEALING, Phase.FINISHING):
+            if op.request.kind in SHOWN and not self._moves_only_huds(op):
+                if not plays_on and op.phase not in (Phase.REVEALING, Phase.FINISHING):
                     most = Readiness.STOPPED
                     break
                 most = min(most, Readiness.RUNNING)
-        running = self.running
-        leaving = running.plan if running and running.phase is not Phase.REVEALING else None
+        is_leaving = running and running.phase is not Phase.REVEALING and not plays_on
+        leaving = running.plan if running and is_leaving else None
         self._roster.set_readiness(most, stopped=leaving.remove if leaving else ())
+        for mount in self._roster.mounts:
+            is_stopped = self.shutdown or self._roster.suspended
+            mount.follow(Readiness.STOPPED if is_stopped else Readiness.HAS_INPUT)
 
     def _moves_only_huds(self, operation: Operation) -> bool:
         if not all(map(is_hud, operation.request.scenes)):

@@ -8,6 +8,7 @@ import itertools
 from collections.abc import AsyncIterator, Awaitable, Callable, Generator
 from typing import Any
 
+from scenekit._base.color import channels
 from scenekit._base.errors import check_seconds
 from scenekit._base.pending import Outcome, Pending, Wait
 from scenekit._base.registration import check_plain
@@ -207,6 +208,9 @@ class GameClock:
 
         It starts at once, awaited or not, and takes those attributes over from older tweens.
         """
+        for name, target in targets.items():
+            if isinstance(target, str) and name.endswith("color"):
+                targets[name] = channels(target)
         return _Tween(self, obj, check_seconds("tween(seconds)", seconds), resolve(easing), targets)
 
     def frames(self, seconds: float | None = None) -> AsyncIterator[float]:

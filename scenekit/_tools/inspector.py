@@ -10,7 +10,7 @@ from scenekit._input.context import InputContext
 from scenekit._tools.snapshot import Snapshot, snapshot
 
 BARS = 120
-MAX_ROWS = 6  # Of scenes, and of assets.
+MAX_ROWS = 8  # Of scenes, and of assets.
 REFRESH_FRAMES = 15  # Laying text out takes milliseconds.
 _GOOD, _LATE = (110, 220, 140), (255, 110, 90)
 
@@ -93,7 +93,8 @@ def _describe(facts: Snapshot, worst_frame: float) -> str:
     for scene in facts.scenes[: -MAX_ROWS - 1 : -1]:
         status = "input" if scene.has_input else "running" if scene.running else scene.status
         tasks = f", tasks: {', '.join(scene.tasks[:MAX_ROWS])}" if scene.tasks else ""
-        lines.append(f"  {scene.name}: {status}, {scene.timers} timers{tasks}")
+        layer = "" if scene.layer == "main" else f" on {scene.layer}"
+        lines.append(f"  {scene.name}{layer}: {status}, {scene.timers} timers{tasks}")
     if facts.operations:
         lines.append(f"{', then '.join(facts.operations)}, waiting in {facts.waiting_in}")
     lines.append(f"input: {', '.join(facts.input_contexts)}; {facts.timers} app timers")

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import attrs
 
 from scenekit._app.coordinator import SceneCoordinator, core_of
+from scenekit._app.pane import Pane
 from scenekit._input.context import InputContext, listener_of
 from scenekit._stack.entry import Entry, State
 from scenekit._stack.scope import Readiness
@@ -24,15 +25,17 @@ class SceneInfo:
     has_input: bool
     tasks: tuple[str, ...]
     timers: int
+    layer: str
+    """`main`, or a name such as `Game layer 1` or `app layer 2`."""
 
 
 @attrs.frozen
 class Snapshot:
     state: str
     scenes: tuple[SceneInfo, ...]
-    """Bottom first."""
+    """Those of every layer, bottom first. A scene's layers follow it."""
     operations: tuple[str, ...]
-    """The one in flight, then those that are queued."""
+    """For each layer, the one in flight and then those that are queued."""
     waiting_in: str | None
     """The hook, save or transition that the operation is waiting for."""
     timers: int
@@ -45,11 +48,11 @@ class Snapshot:
 def snapshot(app: SceneCoordinator) -> Snapshot:
     """The facts that the `Inspector` shows."""
     core = core_of(app)
-    operations, job = core.machine.progress()
+    operations, job = core.main.progress()
     core.make_inputs()
     return Snapshot(
         str(app.state),
-        tuple(map(_describe_scene, core.machine.entries)),
+        tuple(_describe_scene(entry, pane) for entry, pane in core.main.all_scenes()),
         operations,
         str(job.activity) if job else None,
         app.clock.pending,
@@ -58,7 +61,7 @@ def snapshot(app: SceneCoordinator) -> Snapshot:
     )
 
 
-def _describe_scene(entry: Entry) -> SceneInfo:
+def _describe_scene(entry: Entry, pane: Pane) -> SceneInfo:
     clock = entry.parts and entry.parts.clock
     return SceneInfo(
         entry.name,
@@ -67,6 +70,7 @@ def _describe_scene(entry: Entry) -> SceneInfo:
         has_input=entry.readiness is Readiness.HAS_INPUT,
         tasks=tuple(job.activity.what for job in entry.tasks),
         timers=clock.pending if clock else 0,
+        layer=pane.name,
     )
 
 

@@ -9,6 +9,7 @@ import attrs
 from scenekit._backend.pyglet.objects import vector
 from scenekit._input import names
 from scenekit._input.bindings import parse_chord
+from scenekit._input.seats import Players
 
 _MOTIONS = ("left", "right", "up", "down", "home", "end", "backspace", "delete")
 _DPAD = ("left", "right", "down", "up")
@@ -23,8 +24,8 @@ class Gamepad:
 
 
 class Controls:
-    def __init__(self, send: Callable[..., None]) -> None:
-        self._send = send
+    def __init__(self, send: Callable[..., None], players: Players) -> None:
+        self._send, self._players = send, players
         self.pointer = (0.0, 0.0)
         self._down: set[str] = set()
         self._pads: dict[int, Gamepad] = {}
@@ -73,6 +74,7 @@ class Controls:
         name = (control if control in names.PAD_AXES else names.control(control))[4:]
         if player not in self._pads:
             self._pads[player] = Gamepad(f"Gamepad {player}")
+            self._players.assign(self._pads[player], player)  # Even if it is the first to be used.
             self._send("on_connect", self._pads[player])
         pad = self._pads[player]
         pad.values[name] = value

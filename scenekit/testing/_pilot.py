@@ -16,6 +16,7 @@ from scenekit._backend.viewport import Size, check_size
 from scenekit._base.errors import SceneError, check_seconds
 from scenekit._base.pending import let_errors_surface
 from scenekit._base.turns import others_are_ready
+from scenekit._input.router import dispatcher_of
 from scenekit._stack.activity import current
 from scenekit.testing._controls import Controls
 from scenekit.testing._images import compare, write_gif
@@ -74,12 +75,13 @@ class Pilot:
             self._platform = ScriptedPlatform(
                 self._size, timing, undo, gl=self._gl, window=self._options.get("window")
             )
-            self._controls = Controls(self._platform.send)
             options = {**self._options, "backend": self._platform.backend, "instrument": recorder}
             if options.get("save_dir") is None:
                 options["save_dir"] = undo.enter_context(tempfile.TemporaryDirectory())
             self.app = SceneCoordinator(**options)
             self._core = core = core_of(self.app)
+            players = dispatcher_of(self.app.input).shared.devices.players
+            self._controls = Controls(self._platform.send, players)
             core.frames.pumped = core.errors.is_awaited = True
             recorder.attach(self.app, self._await_operation, strict=not options.get("on_error"))
             self._leaks = Leaks(core, recorder, self._loop, undo) if self._check_leaks else None
@@ -141,7 +143,7 @@ class Pilot:
     def _hang(self, what: object, seconds: float) -> NoReturn:
         app = self.app
         names = ", ".join(scene.name for scene in app.scenes.scenes()[-8:]) or "empty"
-        operations, job = self._core.machine.progress()
+        operations, job = self._core.main.progress()
         if operations and job:
             place = job.place()
             where = (

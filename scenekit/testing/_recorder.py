@@ -51,7 +51,7 @@ class Recorder(AppInstrument):
 
     def accepted(self, operation: Operation) -> None:
         self._accepted.append(operation)
-        if operation.request.kind == "shutdown" and self.shutdown is None:
+        if operation.request.kind == "shutdown" and operation.runner.parent is None:
             self.shutdown = operation
 
     def finished(self, operation: Operation) -> None:

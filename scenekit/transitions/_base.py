@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import attrs
 import attrs.setters
 
-from scenekit._base.errors import check_seconds, nearest
+from scenekit._base.errors import nearest
+from scenekit._base.options import one_of, seconds
 from scenekit.easing import Easing, resolve
 
 if TYPE_CHECKING:
@@ -26,21 +26,6 @@ def class_default(name: str) -> Any:
         return next(value for value in values if not inspect.ismemberdescriptor(value))
 
     return attrs.Factory(find, takes_self=True)
-
-
-def seconds(_: object, field: attrs.Attribute[float], value: float) -> None:
-    check_seconds(field.name, value)
-
-
-def one_of(*choices: object) -> Callable[[object, attrs.Attribute[Any], object], None]:
-    def check(effect: object, field: attrs.Attribute[Any], value: object) -> None:
-        if value not in choices:
-            raise ValueError(
-                f"{type(effect).__name__}'s {field.name} must be one of "
-                f"{', '.join(map(repr, choices))}, not {value!r}."
-            )
-
-    return check
 
 
 # Not frozen, so that a subclass may be a plain class, a dataclass or an attrs class.
@@ -61,9 +46,11 @@ class Transition:
     placement: Placement = attrs.field(
         default=class_default("placement"), validator=one_of("above", "beneath")
     )
-    """Whether it is drawn above or beneath `app.layers.overlay`. Read every frame."""
+    """Whether it is drawn above or beneath `app.layers.overlay`. See also `ctx.placement`."""
     cover_screen: bool = class_default("cover_screen")
     """Whether it also covers the bars that a virtual resolution leaves."""
+    live: bool = class_default("live")
+    """Keep the old scene playing until it is hidden. With two pictures, each frame draws both."""
 
     if TYPE_CHECKING:
 
@@ -71,13 +58,10 @@ class Transition:
         def needs_from(self) -> bool: ...
         @property
         def needs_to(self) -> bool: ...
-        @property
-        def live(self) -> bool: ...
 
     else:
         needs_from = False  # The old scene's last frame is the cover, and is `ctx.from_texture`.
         needs_to = False  # Each frame of the new scene is copied to `ctx.to_texture`.
-        live = False  # With `needs_from`: the old scene plays on, and leaves after the reveal.
 
     def __init__(self, **options: Any) -> None:
         # Options that are left out stay with the class, where a subclass may make them properties.
@@ -100,6 +84,16 @@ class Transition:
     async def reveal(self, ctx: TransitionContext) -> None:
         """Show the new scene."""
 
+    @property
+    def _overlaps(self) -> bool:
+        """Whether the old scene can still be seen during the reveal."""
+        return self.needs_from
+
+    @property
+    def _mixes(self) -> bool:
+        """Whether its reveal is made of both pictures, so that they may be transparent."""
+        return self.needs_from and self.needs_to
+
     def _continues(self, older: Transition) -> bool:
         """Whether it looks like `older` at the same coverage, and so can take over from there."""
         return type(self) is type(older)
@@ -109,6 +103,7 @@ Transition.duration = 0.6
 Transition.easing = None
 Transition.placement = "above"
 Transition.cover_screen = False
+Transition.live = False
 
 
 @attrs.define(kw_only=True, slots=False, eq=False, init=False, on_setattr=attrs.setters.NO_OP)

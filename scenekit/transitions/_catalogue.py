@@ -7,16 +7,14 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import attrs
 
-from scenekit._base.color import Color
+from scenekit._base.color import Color, channels
+from scenekit._base.options import one_of, within
 from scenekit._stack.request import REMOVALS
-from scenekit.transitions._base import one_of
 from scenekit.transitions._effect import (
     BENEATH,
     ColorEffect,
     Effect,
     PictureEffect,
-    color_option,
-    within,
 )
 
 if TYPE_CHECKING:
@@ -75,7 +73,7 @@ class Fade(ColorEffect):
 class Flash(Fade):
     """Swaps under an opaque peak, which then decays."""
 
-    color: Color = attrs.field(default=(255, 255, 255), converter=color_option)
+    color: Color = attrs.field(default=(255, 255, 255), converter=channels)
     duration = 0.2
 
     @property

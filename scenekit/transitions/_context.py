@@ -14,9 +14,9 @@ if TYPE_CHECKING:
     from pyglet.graphics import Batch
     from pyglet.image import Texture
 
-    from scenekit._backend.ports import Renderer
     from scenekit._backend.viewport import Size
     from scenekit._stack.operation import SceneOperation
+    from scenekit.transitions._base import Placement
     from scenekit.transitions._player import Run
 
 Phase: TypeAlias = Literal["cover", "loading", "reveal", "done"]
@@ -37,11 +37,13 @@ class TransitionState(dict[str, Any]):
 class TransitionContext:
     """What a transition's methods are given."""
 
+    _placement: Placement | None = None
+
     def __init__(self, run: Run, operation: SceneOperation) -> None:
         self._run = run
         self._began = run.clock.time
         self.kind = operation.kind
-        """The navigation: `push`, `pop`, `replace`, `start` and so on."""
+        """The navigation: `push`, `pop`, `replace`, `start` and so on, or else `cover`."""
         self.from_scene = operation.from_scene
         """The old top scene, if there is one."""
         self.to_scene = operation.to_scene
@@ -56,6 +58,17 @@ class TransitionContext:
     def batch(self) -> Batch:
         """Drawn over the scenes, in screen space, and emptied when the run ends."""
         return self._run.batch()
+
+    @property
+    def placement(self) -> Placement:
+        """The effect's `placement`, until you assign another for this run."""
+        return self._placement or self._run.transition.placement
+
+    @placement.setter
+    def placement(self, placement: Placement) -> None:
+        if placement not in ("above", "beneath"):
+            raise ValueError(f"placement must be 'above' or 'beneath', not {placement!r}.")
+        self._placement = placement
 
     @property
     def has_gl(self) -> bool:
@@ -107,8 +120,8 @@ class TransitionContext:
         return _Animation(self._run, check_seconds("animate(seconds)", seconds), resolve(easing))
 
 
-def renderer_of(ctx: TransitionContext) -> Renderer:
-    return ctx._run.screen.renderer
+def run_of(ctx: TransitionContext) -> Run:
+    return ctx._run
 
 
 class _Animation(AsyncIterator[float]):

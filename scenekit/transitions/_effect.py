@@ -6,15 +6,14 @@ beneath the pass show through, so an effect that moves no pixels needs no copy o
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Any, ClassVar
 
 import attrs
 import attrs.converters
 
-from scenekit._base.color import Color, premultiplied, rgba
+from scenekit._base.color import Color, channels, premultiplied
 from scenekit.transitions._base import PhasedTransition, Transition
-from scenekit.transitions._context import TransitionContext, renderer_of
+from scenekit.transitions._context import TransitionContext, run_of
 
 BENEATH = (0, 0, 0, 0)
 
@@ -27,8 +26,11 @@ uniform sampler2D sk_from_texture;
 uniform sampler2D sk_to_texture;
 uniform vec4 sk_from_color;
 uniform vec4 sk_to_color;
-vec4 getFromColor(vec2 sk_at) { return %s; }
-vec4 getToColor(vec2 sk_at) { return %s; }
+#define sk_see_through %d
+bool sk_matte = false;  // While it is set, the pictures are their own alpha, in grey.
+vec4 sk_read(vec4 sk_color) { return sk_matte ? vec4(sk_color.aaa, 1.0) : sk_color; }
+vec4 getFromColor(vec2 sk_at) { return sk_read(%s); }
+vec4 getToColor(vec2 sk_at) { return sk_read(%s); }
 """
 
 _HELPERS = """
@@ -41,25 +43,6 @@ float sweep(float order, float softness) {
 }
 vec4 blend(vec2 uv, float share) { return mix(getFromColor(uv), getToColor(uv), share); }
 """
-
-
-def within(low: float, high: float) -> Callable[[object, attrs.Attribute[Any], Any], None]:
-    """A validator. Whole-number limits ask for a whole number."""
-    whole = isinstance(low, int)
-
-    def check(effect: object, field: attrs.Attribute[Any], value: Any) -> None:
-        if not isinstance(value, int if whole else int | float) or not low <= value <= high:
-            raise ValueError(
-                f"{type(effect).__name__}'s {field.name} must be a {'whole ' * whole}number "
-                f"from {low:g} to {high:g}, not {value!r}."
-            )
-
-    return check
-
-
-def color_option(color: Color) -> tuple[int, ...]:
-    rgba(color)
-    return tuple(color)
 
 
 @attrs.frozen(kw_only=True, slots=False)
@@ -82,19 +65,29 @@ class Effect(PhasedTransition):
         return self._moves_pixels
 
     @property
+    def _overlaps(self) -> bool:
+        return self._via is None
+
+    @property
+    def _mixes(self) -> bool:
+        return self._via is None
+
+    @property
     def _cover_seconds(self) -> float:
         return 0.0 if self._via is None else self.duration / 2
 
     def _continues(self, older: Transition) -> bool:
         if not self._retraces or self._moves_pixels or type(older) is not type(self):
             return False
-        looks = attrs.fields_dict(type(self)).keys() - {"duration", "easing", "hold"}
+        looks = attrs.fields_dict(type(self)).keys() - {"duration", "easing", "hold", "live"}
         return all(getattr(self, option) == getattr(older, option) for option in looks)
 
-    def _pictures(self, *, revealing: bool) -> tuple[str | Color, str | Color] | None:
+    def _pictures(
+        self, *, needs_to: bool, revealing: bool
+    ) -> tuple[str | Color, str | Color] | None:
         """What the shader goes from and to: a colour, or the name of a texture on the context."""
         old = "from_texture" if self.needs_from else BENEATH
-        new = "to_texture" if self.needs_to else BENEATH
+        new = "to_texture" if needs_to else BENEATH
         if self._via is None:
             return (old, new) if revealing else None
         if not revealing:
@@ -112,17 +105,18 @@ class Effect(PhasedTransition):
     def setup(self, ctx: TransitionContext) -> None:
         if not ctx.has_gl:
             return
-        source, name = self._source()
+        (source, name), run = self._source(), run_of(ctx)
         ctx.state.quads = {}
         for revealing in (False, True):
-            if pictures := self._pictures(revealing=revealing):
+            if pictures := self._pictures(needs_to=run.needs_to, revealing=revealing):
                 reads = tuple(
                     f"texture(sk_{side}_texture, sk_at)"
                     if isinstance(picture, str)
                     else f"sk_{side}_color"
                     for side, picture in zip(("from", "to"), pictures, strict=True)
                 )
-                quad = renderer_of(ctx).add_pass(lambda: ctx.batch, _HEADER % reads + source, name)
+                header = _HEADER % (run.see_through, *reads)
+                quad = run.screen.renderer.add_pass(lambda: ctx.batch, header + source, name)
                 quad.sharp = ("sk_from_texture", "sk_to_texture")
                 quad.visible = False
                 ctx.state.quads[revealing] = quad, pictures
@@ -142,14 +136,15 @@ class Effect(PhasedTransition):
                     quad.values[f"sk_{side}_texture"] = getattr(ctx, picture) or 0
                 else:
                     quad.values[f"sk_{side}_color"] = premultiplied(picture)
-            quad.values.update(self._uniforms(ctx, progress))
+            for name, value in self._uniforms(ctx, progress).items():
+                quad.values[name] = run_of(ctx).uploads.uniform(value)
 
 
 @attrs.frozen(kw_only=True, slots=False)
 class ColorEffect(Effect):
     """Covers the old scene with a colour, then uncovers the new one."""
 
-    color: Color = attrs.field(default=(0, 0, 0), converter=color_option)
+    color: Color = attrs.field(default=(0, 0, 0), converter=channels)
     """RGB, or RGBA to let the scenes show through."""
 
     _retraces = True
@@ -163,20 +158,8 @@ class ColorEffect(Effect):
 class PictureEffect(Effect):
     """Goes from a picture of the old scene to the new one."""
 
-    through: Color | None = attrs.field(
-        default=None, converter=attrs.converters.optional(color_option)
-    )
+    through: Color | None = attrs.field(default=None, converter=attrs.converters.optional(channels))
     """Go from the old scene to this colour, swap, and go from the colour to the new scene."""
-    live: bool = attrs.field(default=False)
-    """Keep the old scene playing during the effect. Each frame then draws both scenes."""
-
-    @live.validator
-    def _check_live(self, _: object, live: bool) -> None:
-        if live and self.through is not None:
-            raise ValueError(
-                f"{type(self).__name__} never shows both scenes when it goes through a colour, "
-                "so it cannot be live. Drop one of the two options."
-            )
 
     @property
     def _via(self) -> Color | None:

@@ -3,51 +3,23 @@
 from __future__ import annotations
 
 import functools
-import os
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import attrs
 import attrs.converters
 
-from scenekit._backend.pyglet import objects
-from scenekit._base.color import Color, premultiplied
+from scenekit._base.color import Color, channels, premultiplied
 from scenekit._base.images import Pixels, pixels_of
-from scenekit.transitions._context import TransitionContext, renderer_of
-from scenekit.transitions._effect import PictureEffect, color_option, within
-
-if TYPE_CHECKING:
-    from pyglet.image import Texture
+from scenekit._base.options import within
+from scenekit._shaders.images import image_option
+from scenekit.transitions._context import TransitionContext
+from scenekit.transitions._effect import PictureEffect
 
 _ORDER = """
 uniform sampler2D mask;
 // Red alone, since that is all that pyglet keeps of some greyscale images.
 float order(vec2 uv) { return 1.0 - texture(mask, uv).r; }
 """
-
-
-def image_option(image: Any) -> Any:
-    """A path, a Pillow image or a pyglet image, ready to be used by any app."""
-    from PIL import Image
-
-    if isinstance(image, str | os.PathLike):
-        with Image.open(image) as opened:
-            return pixels_of(opened)
-    if isinstance(image, Image.Image):
-        return pixels_of(image)
-    if (mask := image if isinstance(image, Pixels) else objects.as_mask(image)) is not None:
-        return mask
-    raise TypeError(f"{image!r} is not an image. Pass a path, a pyglet image or a Pillow image.")
-
-
-def texture_for(ctx: TransitionContext, image: Pixels | Texture) -> Texture:
-    """`image` on the GPU, for as long as this run lasts."""
-    if not isinstance(image, Pixels):
-        return image
-    uploaded: dict[Pixels, Texture] = ctx.state.setdefault("textures", {})
-    if image not in uploaded:
-        uploaded[image] = renderer_of(ctx).upload(image)
-        ctx.defer(lambda: renderer_of(ctx).free(uploaded[image]))
-    return uploaded[image]
 
 
 @functools.cache
@@ -83,14 +55,14 @@ class Mask(PictureEffect):
     )
 
     def _uniforms(self, ctx: TransitionContext, progress: float) -> dict[str, Any]:
-        return {"mask": texture_for(ctx, self.image), "softness": self.softness}
+        return {"mask": self.image, "softness": self.softness}
 
 
 @attrs.frozen(kw_only=True, slots=False)
 class Dissolve(PictureEffect):
     """The old scene burns away in patches, with a glowing edge."""
 
-    edge_color: Color = attrs.field(default=(255, 69, 0), converter=color_option)
+    edge_color: Color = attrs.field(default=(255, 69, 0), converter=channels)
     edge_width: float = attrs.field(default=0.05, validator=within(0.0, 1.0))
     """The share of the screen that glows at any moment."""
     noise: Any = attrs.field(default=None, converter=attrs.converters.optional(image_option))
@@ -105,14 +77,14 @@ class Dissolve(PictureEffect):
     vec4 transition(vec2 uv) {
         float burnt = sweep(order(uv), edge_width);
         if (burnt >= 1.0) return getToColor(uv);
-        float glow = smoothstep(0.0, 0.5, burnt);
+        float glow = smoothstep(0.0, 0.5, burnt) * max(getFromColor(uv).a, getToColor(uv).a);
         return edge_color * glow + getFromColor(uv) * (1.0 - edge_color.a * glow);
     }"""
     )
 
     def _uniforms(self, ctx: TransitionContext, progress: float) -> dict[str, Any]:
         return {
-            "mask": texture_for(ctx, self.noise or _clouds()),
+            "mask": self.noise or _clouds(),
             "edge_color": premultiplied(self.edge_color),
             "edge_width": self.edge_width,
         }

@@ -1,45 +1,33 @@
-"""Plays transitions for one stack, and draws their frames."""
+"""Plays transitions for one stack."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
 
-from scenekit._backend.ports import Canvas, Picture, Renderer
+from scenekit._backend.ports import Canvas, Picture
 from scenekit._backend.pyglet import objects
-from scenekit._backend.viewport import Area, Viewport
+from scenekit._backend.viewport import Area
+from scenekit._shaders.images import Uploads
 from scenekit._stack.entry import Entry, State
 from scenekit._stack.operation import Operation, SceneOperation
+from scenekit._stack.request import Plan
 from scenekit._stack.runner import Runner
 from scenekit._stack.scope import Cleanup, Release, Scope
-from scenekit._time.clock import GameClock
-from scenekit._time.frames import Frames
 from scenekit.transitions._base import Transition
 from scenekit.transitions._context import TransitionContext
+from scenekit.transitions._screen import Screen
 
 if TYPE_CHECKING:
     from pyglet.graphics import Batch
-
-
-class Screen(Protocol):
-    """Where a stack is shown."""
-
-    clock: GameClock
-    frames: Frames
-    renderer: Renderer
-    viewport: Callable[[], Viewport]
-    draw_above: Callable[[Canvas], None]
-
-    def visible(self) -> list[Entry]: ...
-
-    def draw_scenes(self, canvas: Canvas, entries: Sequence[Entry]) -> None: ...
 
 
 class Handover(NamedTuple):
     """What an interrupted run last showed, for the next one to start from."""
 
     coverage: float
-    picture: Picture | None  # Stands in for the scenes until the next reveal.
+    picture: Picture | None  # Stands in for the scenes above `base` until the next reveal.
+    base: list[Entry]
 
 
 class Player:
@@ -49,9 +37,12 @@ class Player:
         self._handover: Handover | None = None
 
     def play(self, transition: Transition, operation: Operation, runner: Runner) -> Run:
-        self.run = Run(transition, operation, runner, self._screen, self._run_ended)
-        if self._handover:
-            (self.run.ctx.coverage, self.run.old), self._handover = self._handover, None
+        assert operation.plan is not None
+        screen, handover, self._handover = self._screen, self._handover, None
+        base = handover.base if handover else _base_of(operation.plan, screen)
+        self.run = Run(transition, operation, runner, screen, base, self._run_ended)
+        if handover:
+            self.run.ctx.coverage, self.run.old = handover.coverage, handover.picture
         return self.run
 
     def drop_handover(self) -> None:
@@ -65,38 +56,67 @@ class Player:
         self.run, self._handover = None, handover
 
 
+def _base_of(plan: Plan, screen: Screen) -> list[Entry]:
+    """The scenes that stay where they are, while an effect moves only the overlays above them."""
+    moved = (*plan.add, *(entry.scene for entry in plan.remove))
+    if not (isinstance(effect := plan.transition, Transition) and effect._mixes and moved):
+        return []
+    if not all(getattr(scene, "is_overlay", False) for scene in moved):
+        return []
+    return [e for e in screen.visible() if e.depth is not None and e.depth < plan.keep]
+
+
 class _RunScope(Scope):
     def describe(self, what: str) -> str:
         return f"a transition's {what}"
 
 
 class Run:
+    """One that is `see_through` has something showing beneath it: its `base`, or a lower layer.
+
+    Its pictures are then transparent where the scenes draw nothing.
+    """
+
     def __init__(
         self,
         transition: Transition,
         operation: Operation,
         runner: Runner,
         screen: Screen,
+        base: list[Entry],
         ended: Callable[[Handover | None], None],
     ) -> None:
         self.transition, self.screen, self.clock = transition, screen, screen.clock
-        self.live = transition.live and transition.needs_from
+        self.live = transition.live and transition._overlaps and not operation.cover
+        self.live_cover = transition.live and not transition._overlaps
+        self.see_through = bool(base) or not screen.is_main
+        self.needs_to = transition.needs_to or (self.see_through and transition._mixes)
         self.scope: Scope = _RunScope("a transition", runner)
         self.resizers: list[Callable[[], object]] = []
+        self.uploads = Uploads(screen.renderer)
         self.covered_at: float | None = None
         self.old: Picture | None = None  # Until the reveal, it is shown in place of the scenes.
         self.new: Picture | None = None
-        self._ended = ended
+        self._base, self._ended = base, ended
         self._batch: Batch | None = None
-        self._old_entries = screen.visible()
+        self._old_entries = self._moving()
+        self._retakes_old = False
         self._drawn_at = self.area
         self.ctx = TransitionContext(self, SceneOperation(operation))
         self.scope.hold(Cleanup(self._free, Release.ASSETS))
 
     @property
     def area(self) -> Area:
+        return self._area_for(self.transition, self._base)
+
+    def _area_for(self, transition: Transition, base: list[Entry]) -> Area:
         viewport = self.screen.viewport()
-        return viewport.whole if self.transition.cover_screen else viewport.scenes
+        return viewport.whole if transition.cover_screen and not base else viewport.scenes
+
+    @property
+    def hides_overlay(self) -> bool:
+        """Whether it draws the app's overlay itself, beneath the effect."""
+        return not self.see_through and self.ctx.placement == "above"
 
     def batch(self) -> Batch:
         if self._batch is None:
@@ -107,6 +127,7 @@ class Run:
 
     async def cover(self) -> None:
         frames = self.screen.frames
+        self._retakes_old = self.live_cover and self.transition.needs_from and self.old is None
         if self.transition.needs_from:
             await frames.shown()  # The frame that is copied.
         began = self.clock.time
@@ -114,74 +135,108 @@ class Run:
         self.covered_at = self.clock.time
         if not self.transition.needs_from or self.covered_at != began:
             await frames.shown()
-        self.ctx.phase = "loading"
+        self.ctx.phase, self._retakes_old = "loading", False
 
     async def while_loading(self) -> None:
         await self.transition.while_loading(self.ctx)
 
     async def reveal(self) -> None:
-        if self.transition.needs_to:
-            self.new = self.screen.renderer.take_picture(self.area)
+        if self.needs_to:
+            self.new = self.screen.renderer.take_picture(self.area, opaque=not self.see_through)
         self.ctx.phase = "reveal"
         self.screen.frames.expect_slow_frames()
         await self.transition.reveal(self.ctx)
 
-    def leave_screen(self, successor: object) -> None:
+    def leave_screen(self, successor: Plan | None) -> None:
         if self.ctx.phase == "done":
             return
         handover = None
         try:
-            if isinstance(successor, Transition):
-                handover = self._hand_over(successor)
+            if successor and isinstance(successor.transition, Transition):
+                handover = self._hand_over(successor.transition, _base_of(successor, self.screen))
         finally:
             self.ctx.phase = "done"
             self._ended(handover)
 
-    def _hand_over(self, successor: Transition) -> Handover:
-        coverage, picture = self.ctx.coverage, None
+    def _hand_over(self, successor: Transition, base: list[Entry]) -> Handover:
+        coverage, picture, screen = self.ctx.coverage, None, self.screen
         if successor._continues(self.transition):
             if self.ctx.phase != "reveal":
                 picture, self.old = self.old, None
-            return Handover(coverage, picture)
-        viewport = self.screen.viewport()
+            return Handover(coverage, picture, [])
+        # Only what stands still in both effects can be left out of the picture.
+        base = base[: len(self._base)]
+        area = self._area_for(successor, base)
+
+        def draw(canvas: Canvas) -> None:
+            if len(base) < len(self._base):
+                self._draw_base(canvas, len(base))
+            self._draw_effect(canvas)
 
         def paint(canvas: Canvas) -> None:
             nonlocal coverage, picture
-            self._draw_effect(canvas)
-            area = viewport.whole if successor.cover_screen else viewport.scenes
-            coverage, picture = 0.0, canvas.capture(area)
+            if screen.is_main and not (base or screen.is_pixelated):
+                draw(canvas)
+                coverage, picture = 0.0, canvas.capture(area)
+            else:
+                opaque, smooth = screen.is_main and not base, not screen.is_pixelated
+                coverage, picture = 0.0, canvas.paint(area, draw, opaque=opaque, smooth=smooth)
 
-        self.screen.renderer.draw(viewport, paint)
-        return Handover(coverage, picture)
+        screen.paint_aside(paint)
+        return Handover(coverage, picture, base)
 
     def _free(self) -> None:
         self.resizers.clear()
+        self.uploads.close()
         self.screen.renderer.give_back(self.old)
         self.screen.renderer.give_back(self.new)
         self.old = self.new = None
 
+    # A frame.
+
     def draw(self, canvas: Canvas) -> None:
-        """Draw the scenes, the effect and what is above the stack, in the effect's order."""
+        if self._base:
+            self._draw_base(canvas)
         self._draw_effect(canvas)
-        if self.transition.placement != "above":
-            self.screen.draw_above(canvas)
+
+    def _moving(self) -> list[Entry]:
+        return [entry for entry in self.screen.visible() if entry not in self._base]
+
+    def _draw_base(self, canvas: Canvas, start: int = 0) -> None:
+        """An overlay's filters on what it covers do not move with it. They fade."""
+        shown = 1 - self.ctx.coverage if self.ctx.phase == "reveal" else 0.0
+        opacities = dict.fromkeys(self._old_entries, 1 - shown)
+        for entry in self._moving() if shown else ():
+            opacities[entry] = opacities.get(entry, 0) + shown
+        base = [entry for entry in self.screen.visible() if entry in self._base[start:]]
+        if start:
+            self.screen.draw_overlays(canvas, base)
+        else:
+            self.screen.draw_scenes(canvas, base, opacities)
 
     def _draw_effect(self, canvas: Canvas) -> None:
-        area = self.area
+        area, transition = self.area, self.transition
         if self.ctx.phase == "reveal":
             if self.live and self._old_entries and self._old_entries[-1].state is State.AWAKE:
-                self._draw_beneath(canvas, self._old_entries)
-                self.old = canvas.capture(area, self.old)
-            self._draw_beneath(canvas, self.screen.visible())
-            if self.transition.needs_to:
-                self.new = canvas.capture(area, self.new)
-        elif self.old:
-            self.screen.draw_scenes(canvas, ())
-            canvas.show(area, self.old)
+                self.old = self._take(canvas, self._old_entries, self.old)
+            if self.needs_to:
+                self.new = self._take(canvas, self._moving(), self.new)
+            else:
+                self._draw_scenes(canvas, self._moving())
+        elif self.old is None and not transition.needs_from:
+            self._draw_scenes(canvas, self._moving())
         else:
-            self._draw_beneath(canvas, self.screen.visible())
-            if self.transition.needs_from:
-                self.old = canvas.capture(area)
+            is_fresh = self.old is None or self._retakes_old
+            if is_fresh:
+                self.old = self._take(canvas, self._moving(), self.old)
+            assert self.old is not None
+            if self.see_through:
+                is_in_effect = self._batch and transition.needs_from and not transition._overlaps
+                if not is_in_effect:
+                    canvas.show(area, self.old)
+            elif not is_fresh:
+                self.screen.draw_scenes(canvas, ())
+                canvas.show(area, self.old)
         if area != self._drawn_at:
             self._drawn_at = area
             for resize in self.resizers:
@@ -189,7 +244,18 @@ class Run:
         if self._batch is not None:
             canvas.draw_flat(area, self._batch)
 
-    def _draw_beneath(self, canvas: Canvas, entries: Sequence[Entry]) -> None:
-        self.screen.draw_scenes(canvas, entries)
-        if self.transition.placement == "above":
-            self.screen.draw_above(canvas)
+    def _take(self, canvas: Canvas, entries: list[Entry], into: Picture | None) -> Picture:
+        if self.see_through:
+            return canvas.paint(
+                self.area, lambda own: self._draw_scenes(own, entries), into, opaque=False
+            )
+        self._draw_scenes(canvas, entries)  # In place, where any library's drawing works.
+        return canvas.capture(self.area, into)
+
+    def _draw_scenes(self, canvas: Canvas, entries: list[Entry]) -> None:
+        if self._base:
+            self.screen.draw_overlays(canvas, entries)
+        else:
+            self.screen.draw_scenes(canvas, entries)
+        if self.hides_overlay:
+            self.screen.draw_overlay(canvas)

@@ -5,38 +5,39 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable, Mapping
-from pathlib import Path
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import attrs
 import attrs.validators
 
-from scenekit._base.errors import ShaderError, nearest
-from scenekit._base.images import Pixels
-from scenekit._base.text import decode
+from scenekit._base.errors import ShaderError
+from scenekit._shaders.source import ShaderSource, read_source
 from scenekit.transitions._effect import PictureEffect
-from scenekit.transitions._glsl import Parameter, parameters, without_comments
-from scenekit.transitions._masks import texture_for
 
 if TYPE_CHECKING:
     from scenekit.transitions._context import TransitionContext
 
-MAX_BYTES = 1 << 20
-
-# Strict drivers have no `texture2D`. It goes through a helper, since a file may define `texture`.
-_BEFORE = """
-vec4 sk_texture2D(sampler2D sk_image, vec2 sk_at) { return texture(sk_image, sk_at); }
-#define texture2D sk_texture2D
-"""
 # Some effects do not quite start or end on their pictures. What one leaves translucent is black.
-_AFTER = """
+# Few keep their pictures' alpha, so where that matters the effect is run on it a second time.
+_MAIN = """
+vec3 sk_run() {
+    vec4 sk_color = clamp(transition(sk_uv), 0.0, 1.0);
+    return sk_color.rgb * sk_color.a;
+}
 void main() {
     if (progress <= 0.0) sk_result = getFromColor(sk_uv);
     else if (progress >= 1.0) sk_result = getToColor(sk_uv);
     else {
-        sk_result = clamp(transition(sk_uv), 0.0, 1.0);
-        sk_result = vec4(sk_result.rgb * sk_result.a, 1.0);
+#if sk_see_through
+        sk_result.rgb = clamp(transition(sk_uv).rgb, 0.0, 1.0);
+        sk_matte = true;
+        vec3 sk_alpha = sk_run();
+        sk_result.a = max(sk_alpha.r, max(sk_alpha.g, sk_alpha.b));
+        sk_result.rgb = min(sk_result.rgb, sk_result.a);
+#else
+        sk_result = vec4(sk_run(), 1.0);
+#endif
     }
 }
 """
@@ -62,47 +63,26 @@ class ShaderTransition(PictureEffect):
 
     duration = 0.8
     _moves_pixels = True
+    _parsed: ClassVar[ShaderSource]  # Each instance has its own, which is no option.
 
     def __attrs_post_init__(self) -> None:
-        if not re.search(r"\btransition\s*\(", without_comments(self.source)):
+        parsed = vars(self)["_parsed"] = ShaderSource(self.source, self.name)
+        if not re.search(r"\btransition\s*\(", parsed.code):
             raise ShaderError(
                 f"{self.name} does not define `vec4 transition(vec2 uv)`. Add that function, or "
                 "use ShaderTransition.from_file() if this is a path.",
                 self.name,
             )
-        object.__setattr__(self, "_declared", parameters(self.source, self.name))
-        object.__setattr__(self, "params", MappingProxyType(self._convert(self.params)))
-        for name, parameter in self._parameters().items():
-            if parameter.type == "sampler2D" and name not in self.params:
-                raise ValueError(f"{self.name} needs an image. Pass params={{{name!r}: image}}.")
+        object.__setattr__(self, "params", MappingProxyType(parsed.convert(self.params)))
+        parsed.check_images(self.params)
 
     @classmethod
     def from_file(cls, path: str | os.PathLike[str], **options: Any) -> Self:
         """Read the source from a `.glsl` file."""
-        with Path(path).open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-        if len(data) > MAX_BYTES:
-            raise ShaderError(f"{path} is over 1 MB, so it is not a transition.", str(path))
-        # Only comments can hold anything but ASCII, so a wrong guess there does no harm.
-        return cls(decode(data, errors="replace"), **{"name": str(path), **options})
-
-    def _parameters(self) -> dict[str, Parameter]:
-        declared: dict[str, Parameter] = vars(self)["_declared"]
-        return declared
-
-    def _convert(self, values: Mapping[str, Any]) -> dict[str, Any]:
-        declared = self._parameters()
-        for name in values.keys() - declared.keys():
-            advice = nearest(name, declared) or f" It has: {', '.join(declared) or 'none'}."
-            raise ValueError(f"{self.name} has no uniform called {name!r}.{advice}")
-        return {name: declared[name].convert(value) for name, value in values.items()}
+        return cls(read_source(path), **{"name": str(path), **options})
 
     def _source(self) -> tuple[str, str]:
-        code = without_comments(self.source.removeprefix("\ufeff"))
-        code = re.sub(r"^[ \t]*#[ \t]*version.*", "", code, flags=re.MULTILINE)
-        shadows = re.search(r"\b(?:float|vec[234])\s+texture\s*\(", code)
-        rename = "#define texture sk_own_texture\n" if shadows else ""
-        return f"{_BEFORE}{rename}#line 1\n{code}\n{_AFTER}", self.name
+        return self._parsed.between("", _MAIN), self.name
 
     def setup(self, ctx: TransitionContext) -> None:
         super().setup(ctx)
@@ -110,11 +90,5 @@ class ShaderTransition(PictureEffect):
             quad.sharp = ()
 
     def _uniforms(self, ctx: TransitionContext, progress: float) -> dict[str, Any]:
-        values = {n: p.default for n, p in self._parameters().items() if p.default is not None}
-        values |= self.params
-        if self.on_frame is not None:
-            values |= self._convert(self.on_frame(ctx, progress) or {})
-        return {
-            name: texture_for(ctx, value) if isinstance(value, Pixels) else value
-            for name, value in values.items()
-        }
+        changed = self.on_frame and self.on_frame(ctx, progress)
+        return {**self._parsed.defaults, **self.params, **self._parsed.convert(changed or {})}

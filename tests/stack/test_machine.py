@@ -1,4 +1,4 @@
-"""Random overlapping operations, with slow, failing and navigating hooks."""
+"""Random overlapping operations, on nested layers, with slow, failing and navigating hooks."""
 
 import asyncio
 import contextlib
@@ -67,7 +67,10 @@ async def one_turn():
 
 
 WAITS = [None, one_turn, slow, task_group, wait_for, timeout, anyio_group, anyio_shield, swallow]
-DEEDS = [*[None, None, "fail", "fail", "push", "replace", "dismiss"] * 4, "sys.exit"]
+DEEDS = [
+    *[None, None, "fail", "fail", "push", "replace", "dismiss", "layer", "layer", "elsewhere"] * 4,
+    "sys.exit",
+]
 HOOKS = ("load", "enter", "exit", "suspend", "resume")
 scripts = st.dictionaries(
     st.sampled_from([*HOOKS, "task"]),
@@ -75,7 +78,16 @@ scripts = st.dictionaries(
     max_size=3,
 )
 sorts = st.sampled_from(["screen", "screen", "chat", "hud"])
-transitions = st.sampled_from([None, None, Probe(duration=0.1), Crossfade(duration=0.1, live=True)])
+transitions = st.sampled_from(
+    [
+        None,
+        None,
+        Probe(duration=0.1),
+        Probe(duration=0.1, live=True),
+        Crossfade(duration=0.1, live=True),
+    ]
+)
+places = st.integers(0, 7)
 policies = st.sampled_from(["cancel", "cancel", "cancel", "queue", "ignore"])
 
 
@@ -96,12 +108,12 @@ class Checked(AppScene):
             self.world.violations.append(f"{rule} (the scene was {self.phase})")
 
     async def hook(self, name, allowed, then):
-        world = self.world
+        world, layer = self.world, self.layer
         self.expect(self.phase in allowed, f"{name} came out of turn")
         alone, self.preloading, self.phase = not self.preloading, False, then
         if alone:
-            self.expect(world.in_hook is None, f"{name} overlapped {world.in_hook}")
-            world.in_hook = name
+            self.expect(layer not in world.in_hook, f"{name} overlapped another hook")
+            world.in_hook.add(layer)
         wait, deed = self.script.pop(name, (None, None))
         try:
             if wait:
@@ -109,13 +121,14 @@ class Checked(AppScene):
             if op := self.do(deed, name):
                 world.ops.append(op)
                 world.askers[op] = self
-                self.expect(await op is False, "an await in a hook was not False")
+                is_own = deed in ("push", "replace")
+                self.expect(not await op or not is_own, "an await in a hook was not False")
         except asyncio.CancelledError:
             self.expect(name in ("load", "enter"), f"{name} was cancelled")
             raise
         finally:
             if alone:
-                world.in_hook = None
+                world.in_hook.discard(layer)
 
     def do(self, deed, where):
         if deed == "fail":
@@ -127,7 +140,11 @@ class Checked(AppScene):
         if deed == "dismiss":
             self.dismiss()
         if deed in ("push", "replace"):
-            return getattr(self.app, deed)(Checked(self.world, {}))
+            return getattr(self.layer, deed)(Checked(self.world, {}))
+        if deed == "elsewhere":
+            return self.world.layer(len(self.world.scenes)).replace(Checked(self.world, {}))
+        if deed == "layer" and where != "exit":
+            return self.world.watch(self.add_layer()).push(Checked(self.world, self.script))
         return None
 
     async def work(self):
@@ -152,6 +169,8 @@ class Checked(AppScene):
 
     async def exit(self):
         self.expect(self.task.done(), "a task outlived its scene")
+        inner = [s for s in self.world.scenes if s.phase != "out" and s.layer.owner is self]
+        self.expect(not inner, "a layer's scene outlived its owner")
         self.expect(self.saved_frames == self.frames, "the saved state is not the last state")
         await self.hook("exit", ["entering", "awake", "suspended"], "out")
 
@@ -169,6 +188,8 @@ class Checked(AppScene):
 
     def update(self, dt):
         self.expect(self.phase == "awake", "updated while not awake")
+        owner = self.layer.owner
+        self.expect(owner is None or owner.phase == "awake", "updated while its owner was not")
         self.frames += 1
 
     def resize(self, width, height):
@@ -179,14 +200,15 @@ class Machine(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.scenes, self.ops, self.violations = [], [], []
-        self.raised, self.reported, self.in_hook = [], [], None
+        self.raised, self.reported, self.in_hook = [], [], set()
         self.suspended = self.exited = self.slow_disk = False
         self.runner = asyncio.Runner(loop_factory=asyncio.new_event_loop)
         self.pilot = Pilot(on_error=self.reported.append, shutdown_timeout=TIMEOUT)
         self.runner.run(self.pilot.__aenter__())
         self.app = self.pilot.app
         logging.getLogger("scenekit").addFilter(self.logged)
-        self.app.scenes.add_observer(self.committed)
+        self.layers = []
+        self.watch(self.app.scenes)
         self.pending, self.asks = [], []
         self.askers = {}
 
@@ -194,29 +216,65 @@ class Machine(RuleBasedStateMachine):
         self.reported += record.exc_info[1:2] if record.exc_info else ()
         return False
 
-    def committed(self, event):
-        if event.type == "commit" and event.kind in ("push", "replace", "reset"):
-            top = self.app.scenes.top
-            top.expect(top is event.to_scene and top.phase == "awake", "committed before entering")
+    def watch(self, layer):
+        def committed(event):
+            if event.type == "commit" and event.kind in ("push", "replace", "reset"):
+                top = layer.top
+                top.expect(top is event.to_scene and top.phase == "awake", "committed too soon")
+
+        layer.add_observer(committed)
+        self.layers.append(layer)
+        return layer
+
+    def layer(self, place):
+        layers = [layer for layer in self.layers if not layer.closed] or [self.app.scenes]
+        return layers[place % len(layers)]
 
     def later(self, call):
         """Calls between two `wait` rules happen in one turn of the loop, as a mashed key's do."""
         self.pending.append(call)
 
+    @rule(place=places, script=scripts, of_app=st.sampled_from([False, False, True]))
+    def add_layer(self, place, script, of_app):
+        def call():
+            top = None if of_app else self.layer(place).top
+            layer = top.add_layer(area=(0, 0, 0.5, 1)) if top else self.app.layers.add()
+            return self.watch(layer).push(Checked(self, script))
+
+        self.later(call)
+
+    @rule(place=places)
+    def close_layer(self, place):
+        self.later(lambda: (layer := self.layer(place)) is not self.app.scenes and layer.close())
+
+    @rule(place=places, transition=transitions, seconds=st.sampled_from([0, 0.1]))
+    def cover(self, place, transition, seconds):
+        async def cover():
+            try:
+                async with self.layer(place).covered(transition):
+                    await self.app.clock.sleep(seconds)
+            except Boom as error:
+                self.reported.append(error)
+
+        self.later(lambda: self.asks.append(asyncio.create_task(cover())))
+
     @rule(
+        place=places,
         kind=st.sampled_from(["push", "push", "replace", "reset"]),
         wanted=st.lists(st.tuples(scripts, sorts), min_size=1, max_size=3),
         transition=transitions,
         policy=policies,
         preload=st.sampled_from([False, False, True]),
     )
-    def add(self, kind, wanted, transition, policy, preload):
+    def add(self, place, kind, wanted, transition, policy, preload):
         def call():
             scenes = [Checked(self, script, sort) for script, sort in wanted]
             if preload:
                 scenes[-1].preloading = True
-                self.app.preload(scenes[-1])
-            return getattr(self.app, kind)(scenes, transition=transition, on_conflict=policy)
+                self.layer(place).preload(scenes[-1])
+            return getattr(self.layer(place), kind)(
+                scenes, transition=transition, on_conflict=policy
+            )
 
         self.later(call)
 
@@ -230,12 +288,12 @@ class Machine(RuleBasedStateMachine):
 
         self.later(call)
 
-    @rule(script=scripts, transition=transitions)
-    def ask(self, script, transition):
+    @rule(place=places, script=scripts, transition=transitions)
+    def ask(self, place, script, transition):
         async def ask():
             with contextlib.suppress(SceneError):
                 try:
-                    answer = await self.app.ask(
+                    answer = await self.layer(place).ask(
                         dialog := Checked(self, script), 0, transition=transition
                     )
                 except Boom as error:
@@ -247,9 +305,9 @@ class Machine(RuleBasedStateMachine):
 
         self.later(lambda: self.asks.append(asyncio.create_task(ask())))
 
-    @rule(index=st.integers(1, 3), transition=transitions)
-    def dismiss(self, index, transition):
-        scenes = self.app.scenes.scenes
+    @rule(place=places, index=st.integers(1, 3), transition=transitions)
+    def dismiss(self, place, index, transition):
+        scenes = self.layer(place).scenes
         self.later(
             lambda: [s.dismiss(1, transition=transition) for s in scenes()[-index:][:1]] and None
         )
@@ -259,9 +317,16 @@ class Machine(RuleBasedStateMachine):
         self.slow_disk = slow_disk
         self.runner.run(self.pilot.resize(width * 100, 100))
 
-    @rule(kind=st.sampled_from(["pop", "pop", "clear"]), transition=transitions, policy=policies)
-    def remove(self, kind, transition, policy):
-        self.later(lambda: getattr(self.app, kind)(transition=transition, on_conflict=policy))
+    @rule(
+        place=places,
+        kind=st.sampled_from(["pop", "pop", "clear"]),
+        transition=transitions,
+        policy=policies,
+    )
+    def remove(self, place, kind, transition, policy):
+        self.later(
+            lambda: getattr(self.layer(place), kind)(transition=transition, on_conflict=policy)
+        )
 
     @rule(index=st.integers(0, 5), swap=st.booleans(), policy=policies)
     def target(self, index, swap, policy):
@@ -304,21 +369,32 @@ class Machine(RuleBasedStateMachine):
     def come_to_rest(self):
         self.wait(0, 1)
         self.runner.run(self.pilot.until(lambda: not snapshot(self.app).operations))
-        stack, awake = self.app.scenes.scenes(), not self.suspended
-        listener = next((scene for scene in reversed(stack) if scene.takes_input), None)
-        assert not (self.exited and stack)
-        for scene in reversed(stack):
-            assert scene.phase == ("awake" if awake else "suspended")
-            assert scene.clock.paused != awake
-            assert scene.is_input_enabled == (awake and scene is listener)
-            awake = awake and not scene.pauses_below
+        assert not (self.exited and self.app.scenes.count)
+        for layer in self.layers:
+            owner, stack = layer.owner, layer.scenes()
+            awake = owner.phase != "suspended" if owner else not self.suspended
+            listener = next((scene for scene in reversed(stack) if scene.takes_input), None)
+            has_input = owner is None or owner.is_input_enabled
+            for scene in reversed(stack):
+                assert scene.phase == ("awake" if awake else "suspended")
+                assert scene.is_input_enabled == (awake and has_input and scene is listener)
+                assert scene.clock.paused != (awake and self.has_arrived(scene))
+                awake = awake and not scene.pauses_below
         for op in (op for op in self.ops if not op.done):
             # It waits for a scene that is still a preload, or that arrived covered, to be on top.
-            asker = self.askers[op]
-            assert asker.phase == "out" or any(
-                s.takes_input for s in stack[stack.index(asker) + 1 :]
-            )
-        assert {id(s) for s in self.scenes if s.phase != "out"} == set(map(id, stack))
+            assert not self.is_on_top(self.askers[op])
+        on_a_stack = {id(scene) for layer in self.layers for scene in layer.scenes()}
+        assert {id(s) for s in self.scenes if s.phase != "out"} == on_a_stack
+
+    def has_arrived(self, scene):
+        return scene is None or (scene.phase != "out" and self.has_arrived(scene.layer.owner))
+
+    def is_on_top(self, scene):
+        if scene is None or scene.phase == "out":
+            return scene is None
+        stack = scene.layer.scenes()
+        is_covered = any(s.takes_input for s in stack[stack.index(scene) + 1 :])
+        return not is_covered and self.is_on_top(scene.layer.owner)
 
     @invariant()
     def no_rule_is_broken(self):

@@ -132,7 +132,6 @@ async def test_slide_reverses_on_pop(screen, film, reverse, left):
         lambda: Slide(direction="sideways"),
         lambda: Chessboard(rows=0),
         lambda: Iris(center=(1, 2, 3)),
-        lambda: Crossfade(live=True, through=BLACK),
     ],
 )
 def test_options_are_checked_when_made(make):

@@ -3,22 +3,33 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 from pyglet import gl
 from pyglet.graphics import Batch
 from pyglet.math import Mat4
 
 from scenekit._backend import ports
+from scenekit._backend.pyglet.detour import Detour, Rect
 from scenekit._backend.pyglet.picture import Picture, Pictures
 from scenekit._backend.pyglet.quad import Quad
 from scenekit._backend.viewport import Area, Size, Viewport
-from scenekit._base.color import Color, premultiplied
+from scenekit._base.color import Color, premultiplied, rgba
 
 IDENTITY = Mat4()
 
-_ALL_BUFFERS = gl.GL_COLOR_BUFFER_BIT | gl.GL_DEPTH_BUFFER_BIT | gl.GL_STENCIL_BUFFER_BIT
+_NOT_COLOR = gl.GL_DEPTH_BUFFER_BIT | gl.GL_STENCIL_BUFFER_BIT
+_FILL = """#version 330 core
+in vec2 sk_uv;
+out vec4 result;
+uniform vec4 color;
+uniform sampler2D sk_picture;
+void main() { result = %s; }
+"""
+_TINT = _FILL % "color"
+_COPY = ports.Step(_FILL % "texture(sk_picture, sk_uv)", "copy", {}, sharp=True)
+_FADE = _FILL % "texture(sk_picture, sk_uv) * color"
 
 
 @functools.lru_cache(maxsize=8)
@@ -26,72 +37,170 @@ def _projection(size: Size) -> Mat4:
     return Mat4.orthogonal_projection(0, size[0], 0, size[1], -8192, 8192)
 
 
+class Studio(NamedTuple):
+    """What the canvases of one frame share."""
+
+    window: Any
+    rect: Rect  # All of the window.
+    pictures: Pictures
+    pass_for: Callable[[ports.Step], tuple[Batch, Quad]]
+
+
 class Canvas:
-    """`fill` gives the pass for a GLSL expression. `target` is a framebuffer, and 0 the window."""
+    """`framebuffer` is 0 for the window, and `origin` is where in the window its corner belongs."""
 
     def __init__(
         self,
-        window: Any,
-        pictures: Pictures,
-        fill: Callable[[str], tuple[Batch, Quad]],
-        target: int,
+        studio: Studio,
+        framebuffer: int,
+        origin: Sequence[int],
+        *,
+        samples: int = 0,
+        opaque: bool = True,
     ) -> None:
-        self._window, self._pictures, self._fill, self._target = window, pictures, fill, target
+        self._studio, self._framebuffer, self._origin = studio, framebuffer, origin
+        self._samples, self._opaque = samples, opaque
+
+    def _rect(self, area: Area) -> Rect:
+        x, y, width, height = area.pixels
+        return x - self._origin[0], y - self._origin[1], width, height
+
+    def _bind(self) -> None:
+        gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, self._framebuffer)
 
     def look_at(self, area: Area, projection: Mat4, view: Mat4) -> None:
-        window = self._window
-        self._bind()
-        gl.glViewport(*area.pixels)
+        window = self._studio.window
+        gl.glViewport(*self._rect(area))
         if window.projection != projection:
             window.projection = projection
         if window.view != view:
             window.view = view
 
-    def _bind(self) -> None:
-        if self._target:  # The game's own framebuffers go back to the window when they are unbound.
-            gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, self._target)
-
     def draw_world(self, area: Area, view: Mat4 | None, draw: Callable[[], object]) -> None:
+        if self._framebuffer:  # Even a new texture may have bound the window.
+            self._bind()
         self.look_at(area, _projection(area.size), IDENTITY if view is None else view)
         if gl.glIsEnabled(gl.GL_DEPTH_TEST):
             gl.glClear(gl.GL_DEPTH_BUFFER_BIT)
-        draw()
+        if self._framebuffer or area.clips:
+            with Detour(
+                self._framebuffer,
+                self._rect(area),
+                self._studio.rect,
+                clips=area.clips,
+                opaque=self._opaque,
+            ):
+                draw()
+        else:
+            draw()
 
     def draw_flat(self, area: Area, batch: Batch) -> None:
         self.draw_world(area, None, batch.draw)
 
     def clear(self, viewport: Viewport, color: Color | None) -> None:
-        self._bind()
-        barred = viewport.scenes.pixels != viewport.whole.pixels
-        if color is None and not barred:
-            gl.glClear(_ALL_BUFFERS)
-            return
-        own = (gl.GLfloat * 4)()
-        gl.glGetFloatv(gl.GL_COLOR_CLEAR_VALUE, own)
-        if barred:
-            gl.glClearColor(0, 0, 0, 1)
-            gl.glClear(gl.GL_COLOR_BUFFER_BIT)
-            gl.glScissor(*viewport.scenes.pixels)
+        is_barred = viewport.scenes.pixels != viewport.whole.pixels
+        if is_barred:
+            self._clear(gl.GL_COLOR_BUFFER_BIT, (0, 0, 0, 1))
+        solid = None if color is None else premultiplied(rgba(color)[:3])
+        self._clear(
+            gl.GL_COLOR_BUFFER_BIT | _NOT_COLOR, solid, viewport.scenes if is_barred else None
+        )
+
+    def wipe(self, area: Area, color: Color | None) -> None:
+        if color is None:
+            self._clear(_NOT_COLOR)
+        else:
+            self._clear(gl.GL_COLOR_BUFFER_BIT | _NOT_COLOR, premultiplied(color), area)
+
+    def _clear(
+        self, buffers: int, color: Sequence[float] | None = None, within: Area | None = None
+    ) -> None:
+        if self._framebuffer:
+            self._bind()
+        if within:
+            gl.glScissor(*self._rect(within))
             gl.glEnable(gl.GL_SCISSOR_TEST)
-        gl.glClearColor(*(own if color is None else premultiplied(color[:3])))
-        gl.glClear(_ALL_BUFFERS)
-        gl.glClearColor(*own)
-        if barred:
+        if color is None:
+            gl.glClear(buffers)
+        else:
+            gl.glGetFloatv(gl.GL_COLOR_CLEAR_VALUE, own := (gl.GLfloat * 4)())
+            gl.glClearColor(*color)
+            gl.glClear(buffers)
+            gl.glClearColor(*own)
+        if within:
             gl.glDisable(gl.GL_SCISSOR_TEST)
 
+    def tint(self, area: Area, color: Color) -> None:
+        self._run(self._rect(area), ports.Step(_TINT, "tint", {"color": premultiplied(color)}))
+
+    # Pictures.
+
     def capture(self, area: Area, into: Any = None) -> Picture:
-        picture: Picture = into or self._pictures.take(area)
-        picture.capture(area, self._target)
-        gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, self._target)
+        picture = self._studio.pictures.take(area.pixels[2:], opaque=self._opaque, own=into)
+        picture.copy(self._framebuffer, *self._rect(area)[:2])
+        self._bind()
         return picture
 
-    def tint(self, area: Area, color: Color) -> None:
-        self._draw_fill(area, "color", color=premultiplied(color))
+    def paint(
+        self, area: Area, paint: ports.Paint, into: Any = None, *, opaque: bool, smooth: bool = True
+    ) -> Picture:
+        pictures, samples = self._studio.pictures, self._samples * smooth
+        picture = pictures.take(area.pixels[2:], opaque=opaque, own=into)
+        try:
+            stage = picture.stage(samples)
+            canvas = Canvas(self._studio, stage, area.pixels[:2], samples=samples, opaque=opaque)
+            if not opaque:
+                canvas._clear(gl.GL_COLOR_BUFFER_BIT | _NOT_COLOR, (0, 0, 0, 0))
+            paint(canvas)
+            if samples:
+                picture.copy(stage)
+        except BaseException:
+            pictures.give_back(None if into else picture)
+            raise
+        finally:
+            self._bind()
+        return picture
 
-    def show(self, area: Area, picture: ports.Picture) -> None:
-        self._draw_fill(area, "texture(picture, sk_uv)", picture=picture.texture)
+    def filter(
+        self, area: Area, picture: Any, steps: Sequence[ports.Step], into: Any = None
+    ) -> Picture:
+        pictures, result = self._studio.pictures, picture
+        for number, step in enumerate(steps, 1):
+            width, height = (max(1, side // step.shrink) for side in area.pixels[2:])
+            source, own = result, into if number == len(steps) else None
+            result = pictures.take((width, height), opaque=source.opaque, own=own)
+            canvas = Canvas(self._studio, result.framebuffer.id, (0, 0))
+            canvas._run((0, 0, width, height), step, source, blends=False)
+            pictures.give_back(None if source is picture else source)
+        self._bind()
+        filtered: Picture = result
+        return filtered
 
-    def _draw_fill(self, area: Area, expression: str, **values: object) -> None:
-        batch, quad = self._fill(expression)
-        quad.values, quad.sharp = values, ("picture",)
-        self.draw_flat(area, batch)
+    def show(
+        self,
+        area: Area,
+        picture: Any,
+        steps: Sequence[ports.Step] = (),
+        *,
+        opacity: float = 1.0,
+        replace: bool = False,
+    ) -> None:
+        if opacity < 1:
+            steps = (*steps, ports.Step(_FADE, "fade", {"color": (opacity,) * 4}, sharp=True))
+        *earlier, last = steps or (_COPY,)
+        source = self.filter(area, picture, earlier) if earlier else picture
+        hides = opacity == 1 and (replace or (picture.opaque and last is _COPY))
+        self._run(self._rect(area), last, source, blends=not hides)
+        self._studio.pictures.give_back(source if earlier else None)
+
+    def _run(
+        self, rect: Rect, step: ports.Step, source: Picture | None = None, *, blends: bool = True
+    ) -> None:
+        batch, quad = self._studio.pass_for(step)
+        quad.values, quad.blends = {**step.values, "sk_picture": source and source.texture}, blends
+        quad.sharp = ("sk_picture",) if step.sharp else ()
+        if self._framebuffer:
+            self._bind()
+        gl.glViewport(*rect)
+        batch.draw()
+        quad.values = {}

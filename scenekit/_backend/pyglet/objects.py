@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING, Any
 
 from pyglet.math import Mat3, Mat4, Quaternion, Vec2, Vec3, Vec4
@@ -22,6 +23,16 @@ def vector(x: float, y: float) -> Vec2:
 
 def identity() -> Mat4:
     return Mat4()
+
+
+def snapped(view: Mat4) -> Mat4:
+    """The same camera, moved by whole pixels."""
+    return Mat4(*view[:12], math.floor(view[12] + 0.5), math.floor(view[13] + 0.5), *view[14:])
+
+
+def transform(view: Mat4, x: float, y: float) -> Vec2:
+    moved = view @ Vec4(x, y, 0, 1)
+    return Vec2(moved.x, moved.y)
 
 
 def make_batch() -> Batch:

@@ -1,4 +1,4 @@
-"""Copies of the screen, kept on the GPU."""
+"""Images on the GPU that a frame is copied to, or drawn into."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from pyglet import gl
 
-from scenekit._backend.viewport import Area
+from scenekit._backend.viewport import Size
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -22,87 +22,106 @@ def read_pixels(x: int, y: int, width: int, height: int) -> Image:
 
 
 class Picture:
-    """For a transition, scenes are drawn to the window as usual and copied from there.
+    """An opaque one has no alpha channel, which translucent sprites would leave holes in.
 
-    Drawing straight into a picture saves the copy, but has no multisampling, and a scene that uses
-    a framebuffer of its own rebinds the window afterwards.
+    In any other, the colours are premultiplied by alpha.
     """
 
-    def __init__(self, width: int, height: int) -> None:
+    def __init__(self, size: Size, *, opaque: bool) -> None:
         from pyglet.image import Texture  # Importing it loads every codec, which is slow.
         from pyglet.image.buffer import Framebuffer
 
-        # No alpha: translucent sprites leave holes in a framebuffer's alpha channel.
-        self.texture = Texture.create(width, height, internalformat=gl.GL_RGB8, blank_data=False)
+        self.size, self.opaque = size, opaque
+        self.texture = Texture.create(*size, internalformat=self._format, blank_data=False)
         for axis in (gl.GL_TEXTURE_WRAP_S, gl.GL_TEXTURE_WRAP_T):
             gl.glTexParameteri(gl.GL_TEXTURE_2D, axis, gl.GL_CLAMP_TO_EDGE)
-        self._framebuffer = Framebuffer()
-        self._framebuffer.attach_texture(self.texture)
-        self._depth: Any = None
+        self.framebuffer = Framebuffer()
+        self.framebuffer.attach_texture(self.texture)
+        self._stage: list[Any] = []  # A framebuffer for scenes, and then its renderbuffers.
+        self._samples = 0
 
-    def resize(self, width: int, height: int) -> None:
+    @property
+    def _format(self) -> int:
+        return gl.GL_RGB8 if self.opaque else gl.GL_RGBA8
+
+    def reshape(self, size: Size, *, opaque: bool) -> None:
         """In place, since an effect may have bound the texture for this frame already."""
-        texture = self.texture
-        if (texture.width, texture.height) != (width, height):
-            texture.width, texture.height = width, height
-            texture.bind()
+        if (size, opaque) != (self.size, self.opaque):
+            self.size, self.opaque = size, opaque
+            self.texture.width, self.texture.height = size
+            self.texture.bind()
             gl.glTexImage2D(
-                *(gl.GL_TEXTURE_2D, 0, gl.GL_RGB8, width, height, 0),
-                *(gl.GL_RGB, gl.GL_UNSIGNED_BYTE, None),
+                gl.GL_TEXTURE_2D, 0, self._format, *size, 0, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, None
             )
+            self._drop_stage()
 
-    def as_target(self) -> int:
-        """Its framebuffer, with depth and stencil as a window has them."""
-        from pyglet.image.buffer import Renderbuffer
+    def stage(self, samples: int) -> int:
+        """A framebuffer with depth and stencil, as a window has. `copy` a multisampled one."""
+        from pyglet.image.buffer import Framebuffer, Renderbuffer
 
-        size = self.texture.width, self.texture.height
-        if self._depth is None or (self._depth.width, self._depth.height) != size:
-            self._depth = Renderbuffer(*size, gl.GL_DEPTH24_STENCIL8)
-            self._framebuffer.attach_renderbuffer(
-                self._depth, attachment=gl.GL_DEPTH_STENCIL_ATTACHMENT
-            )
-        return self._framebuffer.id
+        if not self._stage or samples != self._samples:
+            self._drop_stage()
+            stage, depth = Framebuffer(), Renderbuffer(*self.size, gl.GL_DEPTH24_STENCIL8, samples)
+            stage.attach_renderbuffer(depth, attachment=gl.GL_DEPTH_STENCIL_ATTACHMENT)
+            self._stage, self._samples = [stage, depth], samples
+            if samples:
+                stage.attach_renderbuffer(color := Renderbuffer(*self.size, self._format, samples))
+                self._stage.append(color)
+            else:
+                stage.attach_texture(self.texture)
+        return int(self._stage[0].id)
 
-    def capture(self, area: Area, source: int) -> None:
-        x, y, width, height = area.pixels
-        self.resize(width, height)
+    def copy(self, source: int, x: int = 0, y: int = 0) -> None:
+        width, height = self.size
         gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, source)
-        gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, self._framebuffer.id)
+        gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, self.framebuffer.id)
         gl.glBlitFramebuffer(
             *(x, y, x + width, y + height),
             *(0, 0, width, height),
             *(gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST),
         )
 
-    def read(self, area: Area) -> Image:
-        gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, self._framebuffer.id)
+    def read(self) -> Image:
+        gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, self.framebuffer.id)
         try:
-            return read_pixels(*area.pixels)
+            return read_pixels(0, 0, *self.size)
         finally:
             gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, 0)
 
+    def _drop_stage(self) -> None:
+        while self._stage:
+            self._stage.pop().delete()
+
     def delete(self) -> None:
-        self._framebuffer.delete()
+        self._drop_stage()
+        self.framebuffer.delete()
         self.texture.delete()
-        if self._depth is not None:
-            self._depth.delete()
 
 
 class Pictures:
-    """A pool."""
+    """A pool. It holds no more than two frames in a row have needed."""
 
     def __init__(self) -> None:
-        self._free: list[Picture] = []
+        self._free: dict[Picture, int] = {}  # With the frame in which each came back, oldest first.
+        self._frame = 0
 
-    def take(self, area: Area) -> Picture:
-        picture = self._free.pop() if self._free else Picture(*area.pixels[2:])
-        picture.resize(*area.pixels[2:])
+    def age(self) -> None:
+        self._frame += 1
+
+    def take(self, size: Size, *, opaque: bool, own: Any = None) -> Picture:
+        """`own` is a picture that the caller has already, if any."""
+        free = self._free
+        alike = (p for p in reversed(free) if (p.size, p.opaque) == (size, opaque))
+        idle = (p for p, frame in free.items() if frame < self._frame - 1)
+        picture = own or next(alike, None) or next(idle, None) or Picture(size, opaque=opaque)
+        free.pop(picture, None)
+        picture.reshape(size, opaque=opaque)
         return picture
 
     def give_back(self, picture: Any) -> None:
         if picture is not None:
-            self._free.append(picture)
+            self._free[picture] = self._frame
 
     def close(self) -> None:
         while self._free:
-            self._free.pop().delete()
+            self._free.popitem()[0].delete()

@@ -63,6 +63,7 @@ class Quad(Group):
         self.program = program
         self.values: dict[str, Any] = {}
         self.sharp: tuple[str, ...] = ()  # Textures that are read pixel for pixel, which is faster.
+        self.blends = True
         self._samplers = samplers
         self._units = 0
         self._uniforms = frozenset(program.uniforms)
@@ -91,8 +92,9 @@ class Quad(Group):
         self._enabled = [flag for flag in (*_MUST_BE_OFF, gl.GL_BLEND) if gl.glIsEnabled(flag)]
         for flag in self._enabled:
             gl.glDisable(flag)
-        gl.glEnable(gl.GL_BLEND)
-        gl.glBlendFunc(gl.GL_ONE, gl.GL_ONE_MINUS_SRC_ALPHA)
+        if self.blends:
+            gl.glEnable(gl.GL_BLEND)
+            gl.glBlendFunc(gl.GL_ONE, gl.GL_ONE_MINUS_SRC_ALPHA)
 
     def unset_state(self) -> None:
         for unit in range(self._units):

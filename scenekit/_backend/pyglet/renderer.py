@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 import io
-from collections.abc import Callable
 from typing import Any
 
 import pyglet
@@ -14,7 +13,7 @@ from pyglet.graphics.shader import ShaderProgram
 
 from scenekit._backend import ports
 from scenekit._backend.pyglet.batches import empty
-from scenekit._backend.pyglet.canvas import Canvas
+from scenekit._backend.pyglet.canvas import Canvas, Studio
 from scenekit._backend.pyglet.picture import Picture, Pictures
 from scenekit._backend.pyglet.quad import Quad, Samplers, compile_program
 from scenekit._backend.viewport import Area, Viewport
@@ -22,14 +21,6 @@ from scenekit._base.color import Color, rgba
 from scenekit._base.images import Pixels
 
 MAX_PROGRAMS = 64  # A game that generates its shaders must not fill the GPU with old ones.
-
-_FILL = """#version 330 core
-in vec2 sk_uv;
-out vec4 result;
-uniform vec4 color;
-uniform sampler2D picture;
-void main() { result = %s; }
-"""
 
 
 class PygletRenderer:
@@ -41,7 +32,7 @@ class PygletRenderer:
         self._closed = self._cold = False
         self._samplers: Samplers | None = None
         self._programs: dict[str, ShaderProgram] = {}  # The most recently used is last.
-        self._fills: dict[str, tuple[Batch, Quad]] = {}
+        self._lone_passes: dict[str, tuple[Batch, Quad]] = {}  # For those that a canvas draws.
 
     @property
     def _is_open(self) -> bool:
@@ -52,26 +43,24 @@ class PygletRenderer:
         if gl.current_context is not (context := self._window.context) and context is not None:
             self._window.switch_to()
 
-    def draw(
-        self, viewport: Viewport, paint: Callable[[ports.Canvas], None], into: Any = None
-    ) -> None:
+    def draw(self, viewport: Viewport, paint: ports.Paint) -> None:
         if not self._is_open:
             return
         self.activate()
         window = self._window
         projection, view = window.projection, window.view
-        canvas = Canvas(window, self._pictures, self._fill, into.as_target() if into else 0)
+        studio = Studio(window, viewport.whole.pixels, self._pictures, self._lone_pass)
+        canvas = Canvas(studio, 0, (0, 0), samples=getattr(window.config, "samples", 0) or 0)
+        self._pictures.age()
         try:
             paint(canvas)
         finally:
             if self._is_open:
                 canvas.look_at(viewport.whole, projection, view)  # As the game had it.
-                if into:
-                    gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, 0)
 
-    def take_picture(self, area: Area) -> Picture | None:
+    def take_picture(self, area: Area, *, opaque: bool) -> Picture | None:
         self.activate()
-        return self._pictures.take(area) if self._is_open else None
+        return self._pictures.take(area.pixels[2:], opaque=opaque) if self._is_open else None
 
     def give_back(self, picture: ports.Picture | None) -> None:
         self._pictures.give_back(picture)
@@ -85,23 +74,30 @@ class PygletRenderer:
     def add_pass(self, batch: ports.GetBatch, fragment: str, name: str) -> Quad:
         self.activate()
         self._samplers = self._samplers or Samplers()
+        return Quad(self._program(fragment, name), batch(), self._samplers)
+
+    def prepare(self, step: ports.Step) -> None:
+        if self._is_open:
+            self._lone_pass(step)
+
+    def _program(self, fragment: str, name: str) -> ShaderProgram:
         program = self._programs.pop(fragment, None)
         if program is None:
             program = compile_program(fragment, name)
             self._cold = True
         self._programs[fragment] = program
         if len(self._programs) > MAX_PROGRAMS:
-            del self._programs[next(iter(self._programs))]
-        return Quad(program, batch(), self._samplers)
+            del self._programs[oldest := next(iter(self._programs))]
+            if oldest in self._lone_passes:
+                empty(self._lone_passes.pop(oldest)[0])
+        return program
 
-    def _fill(self, expression: str) -> tuple[Batch, Quad]:
-        if expression not in self._fills:
+    def _lone_pass(self, step: ports.Step) -> tuple[Batch, Quad]:
+        if step.fragment not in self._lone_passes:
             batch = Batch()
-            self._fills[expression] = (
-                batch,
-                self.add_pass(lambda: batch, _FILL % expression, "fill"),
-            )
-        return self._fills[expression]
+            quad = self.add_pass(lambda: batch, step.fragment, step.name)
+            self._lone_passes[step.fragment] = batch, quad
+        return self._lone_passes[step.fragment]
 
     def add_box(self, batch: ports.GetBatch, order: int, color: Color) -> Any:
         paint: Any = rgba(color)
@@ -139,14 +135,14 @@ class PygletRenderer:
         if self._is_open:
             self.activate()
             self._pictures.close()
-            for batch, _ in self._fills.values():
+            for batch, _ in self._lone_passes.values():
                 empty(batch)
             for program in self._programs.values():
                 program.delete()
             if self._samplers:
                 self._samplers.delete()
         self._closed = True
-        self._fills.clear()
+        self._lone_passes.clear()
         self._programs.clear()
 
 

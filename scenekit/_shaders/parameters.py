@@ -1,4 +1,4 @@
-"""The parameters of a file in the gl-transitions format, whose defaults are in comments."""
+"""The uniforms of a shader, whose defaults are in comments as in the gl-transitions format."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import Any
 import attrs
 
 from scenekit._base.errors import ShaderError
-from scenekit.transitions._masks import image_option
+from scenekit._shaders.images import image_option
 
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
 _UNIFORM = re.compile(r"\buniform\s+(?:(?:low|medium|high)p\s+)?(\w+)\s([^;{]+);")

@@ -1,0 +1,65 @@
+"""Runs Python's garbage collector while the screen is covered or still, and spares it otherwise.
+
+A full collection walks every object, which for a large level takes several frames. What survives
+one here is frozen, so that the automatic ones walk only what has been made since.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import gc
+from collections.abc import Iterator
+
+from scenekit._stack.operation import Operation
+from scenekit._stack.scene import Scene
+
+_FROZEN_BY_PYTHON = 5000  # Python 3.12 counts a few hundred immortal objects as frozen.
+
+
+class Collector:
+    is_due = False  # Whether to collect once the next frame is on the screen.
+    _is_in_charge = False
+    _must_thaw = False  # Whether much of what is frozen may be garbage.
+    _frozen = _frozen_since = 0  # At the last full collection, and after it.
+
+    @contextlib.contextmanager
+    def in_charge(self) -> Iterator[None]:
+        """A game that has frozen or disabled the collector itself is left to it."""
+        self._is_in_charge = gc.isenabled() and gc.get_freeze_count() < _FROZEN_BY_PYTHON
+        try:
+            yield
+        finally:
+            if self._frozen:
+                gc.unfreeze()
+            self._is_in_charge = self.is_due = False
+
+    def swapped(self, operation: Operation) -> None:
+        """The next frame is a cover, a cut to another screen, or the first of a pause."""
+        if self._is_in_charge and (plan := operation.plan):
+            self.is_due |= (
+                operation.request.kind in ("cover", "suspend")
+                or any(scene.pauses_below for scene in plan.add)
+                or any(_is_screen(entry.scene) for entry in plan.remove)
+            )
+
+    def ended(self, operation: Operation) -> None:
+        # Until now the operation itself has kept them alive.
+        if self._is_in_charge and operation.committed and (plan := operation.plan):
+            self._must_thaw |= any(_is_screen(entry.scene) for entry in plan.remove)
+
+    def collect(self) -> None:
+        # Each pause also freezes a few objects that were about to die.
+        if is_full := self._must_thaw or self._frozen_since >= self._frozen / 4:
+            gc.unfreeze()
+        gc.collect()
+        count = len(gc.get_objects())
+        gc.freeze()
+        gc.collect()  # Python times its full collections by how many objects the last one saw.
+        self._frozen, self._frozen_since = (
+            (count, 0) if is_full else (self._frozen, self._frozen_since + count)
+        )
+        self.is_due = self._must_thaw = False
+
+
+def _is_screen(scene: Scene) -> bool:
+    return not getattr(scene, "is_overlay", False)

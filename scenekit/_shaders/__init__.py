@@ -1,0 +1,1 @@
+"""What transitions and filters have in common: GLSL that a game has written."""
