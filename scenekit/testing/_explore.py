@@ -54,6 +54,7 @@ _INTERRUPTIONS: dict[str, Callable[[Pilot], object]] = {
     "fail": lambda pilot: None,  # `_Replay` fails the load itself.
 }
 # A push differs from a replace in making an exited scene come back, which only a hook can need.
+# It also pauses a scene whose layer is in the middle of a navigation.
 _TRIED_AT = {
     "frame": ("replace", "back", "quit", "unfocus"),
     "wait": ("replace", "push", "back", "quit", "unfocus"),
@@ -78,8 +79,7 @@ async def explore(
     """
     if limit is not None and limit < 1:
         raise ValueError(f"limit must be at least 1, not {limit!r}.")
-    points = await _Replay(scenario, options, None).run()
-    cases = [f"{point}: {how}" for point in points for how in _TRIED_AT[point.split()[0]]]
+    cases = await _Replay(scenario, options, None).run()
     if only is not None:
         if only not in cases:
             raise ValueError(f"This scenario has no case {only!r}.{nearest(only, cases)}")
@@ -105,7 +105,7 @@ class _Replay(Recorder):
         self._scenario, self._case = scenario, case
         self._point, _, self._how = (case or "").partition(": ")
         self._pilot = Pilot(**options, instrument=self)
-        self._points: list[str] = []
+        self._cases: list[str] = []
         self._counts: collections.Counter[str] = collections.Counter()
         self._test = Activity("the test", None)
         self._place = ""
@@ -133,7 +133,7 @@ class _Replay(Recorder):
                     add_note(error, "The scenario fails even with no interruption.")
                     raise
                 raise self._failure(error, self._case) from error
-        return self._points
+        return self._cases
 
     async def _play(self) -> None:
         pilot, app = self._pilot, self._pilot.app
@@ -163,7 +163,8 @@ class _Replay(Recorder):
         if self.in_flight():
             return  # The game has moved on by itself.
         if app.state not in ("shutdown", "suspended") and app.scenes.count:
-            has_input = any(entry.readiness is Readiness.HAS_INPUT for entry in self._entered)
+            main = core_of(app).machine.entries  # A layer's scenes follow these.
+            has_input = any(entry.readiness is Readiness.HAS_INPUT for entry in main)
             assert has_input, "No scene has input."
         assert not self._covers, "A transition still covers the screen."
 
@@ -173,7 +174,8 @@ class _Replay(Recorder):
         self._counts[kind] += 1
         point = f"{kind} {self._counts[kind]}"
         if self._case is None:
-            self._points.append(point)
+            is_in_layer = kind == "frame" and any(op.runner.scene for op in self.in_flight())
+            self._cases += (f"{point}: {how}" for how in _TRIED_AT["wait" if is_in_layer else kind])
         elif point == self._point:
             self._place = place
             self._test.retired = True  # So that stopping it cancels none of its operations.

@@ -27,12 +27,17 @@ PEERS = {
     "pyglet": "pyglet==2.1.19",
     "textual": "textual~=8.2",
 }
+MAIN_STACK = "main stack"  # scenekit itself, with no layer.
 WORKLOADS = {
     "nav": ("kivy", "arcade", "cocos2d", "textual"),
     "transition crossfade": ("kivy",),
     "transition crossfade live": ("kivy",),
     "transition fade": ("arcade", "cocos2d"),
     "transition slide": ("cocos2d", "kivy"),
+    "pause": ("arcade",),
+    "pixel_art": ("arcade",),
+    "layer": (MAIN_STACK,),
+    "hitch": ("pyglet",),
     "load": ("arcade",),
     "save": ("pyglet",),
     "pacing": ("pyglet",),
@@ -52,6 +57,8 @@ def python_for(engine):
 
 
 def measure(engine, workload):
+    if engine == MAIN_STACK:
+        engine, workload = "scenekit", f"{workload} main"
     words = workload.split()[: 3 if engine == "scenekit" else 2]  # No peer has `live`.
     command = [python_for(engine), HERE / f"with_{engine}.py", *words]
     env = {**os.environ, "BENCH_ART": str(CACHE / "art")}

@@ -16,14 +16,17 @@ from types import SimpleNamespace
 import art
 import attrs
 
+import scenekit
 from scenekit import AppScene, SaveStore, SceneCoordinator, action
 from scenekit._backend.pyglet.census import Census
+from scenekit._backend.pyglet.offscreen import Offscreen
 from scenekit._tools.gallery import catalogue
+from scenekit.filters import Blur, Crt, Grayscale, Shader
 from scenekit.testing import Pilot, explore
 from scenekit.transitions import Crossfade, Fade, Slide
 
 os.environ["BENCH_ART"] = ""
-from measure import finish_drawing, microseconds, percentile, spots
+from measure import Churn, finish_drawing, microseconds, percentile, spots
 
 
 def show(what, value, unit):
@@ -133,6 +136,35 @@ async def effects():
             show(f"2,000 shapes under {overlays} overlays", await gl_frames(pilot, 30), "ms")
 
 
+async def layers():
+    for count in (1, 10, 100):
+        async with SceneCoordinator() as app:
+            await app.boot(game := AppScene())
+            for n in range(count):
+                await (layer := game.add_layer(area=(n / count, 0, 1 / count, 1))).push(Player())
+            show(f"frame: {count} layers", frame_cost(app), "us")
+            for what, stack in (("on one of", layer), ("above", app)):
+                began = perf_counter()
+                for _ in range(200):
+                    await stack.push(Player())
+                    await stack.pop()
+                show(f"push and pop {what} {count} layers", (perf_counter() - began) * 5000, "us")
+    same = Shader("vec4 effect(vec2 uv) { return getColor(uv); }")
+    for size in ((1280, 720), (1920, 1080)):
+        async with Pilot(size, gl=True) as pilot:
+            await pilot.app.boot(scene := AppScene())
+            for effect in (Grayscale(), same, Crt(), Blur(2), Blur(8), Blur(80)):
+                with scene.add_filter(effect):
+                    name = (
+                        f"Blur({effect.radius})"
+                        if hasattr(effect, "radius")
+                        else type(effect).__name__
+                    )
+                    show(f"{name} on an empty scene, {size[1]}p", await gl_frames(pilot, 15), "ms")
+            total, _ = await timed(pilot.app.screenshot)
+            show(f"screenshot, {size[1]}p", total, "ms")
+
+
 async def timed(work, app=None):
     """Milliseconds that `work` takes, and the longest gap between 60 Hz frames meanwhile."""
     stamps, task = [perf_counter()], asyncio.ensure_future(work())
@@ -235,6 +267,9 @@ async def soak():
             self.sprite = pyglet.sprite.Sprite(self.image, batch=self.batch)
             self.clock.every(0.01, int)
             self.start_task(self.clock.sleep, 9)
+            if self.layer.owner is None and rng.random() < 0.2:
+                self.add_filter(Blur(2))
+                await self.add_layer(area=(0, 0, 0.5, 1)).push(Level())
 
     import pyglet
 
@@ -256,16 +291,47 @@ async def soak():
                     await app.reset(AppScene())
                     pilot.timeline.clear()
                     objects = sum(census.count().values())
-                    pages = int(Path("/proc/self/statm").read_text().split()[1])
                     print(
-                        f"  {done} navigations: {pages * os.sysconf('SC_PAGE_SIZE') / 1e6:.0f} MB, "
+                        f"  {done} navigations: {resident():.0f} MB, "
                         f"{len(gc.get_objects())} Python objects, {objects} GL objects, "
                         f"{len(asyncio.all_tasks())} tasks",
                         flush=True,
                     )
 
 
-for group in (frames, events, effects, assets, saves, kit, soak):
+def collector():
+    """Under `scenekit.run`, which needs a loop of its own."""
+
+    class Level(AppScene):
+        async def load(self):
+            self.world = [Churn.Thing() for _ in range(count)]
+
+    class Director(AppScene):
+        async def enter(self):
+            self.start_task(self.play)
+
+        async def play(self):
+            for done in range(1, 61):
+                await self.app.reset(Level(), transition=Fade(duration=0.02) if done % 3 else None)
+                if done % 20 == 0:
+                    await self.clock.sleep(0.1)
+                    print(f"  {done} levels of {count} things: {resident():.0f} MB", flush=True)
+            self.app.quit()
+
+    class Boot(AppScene):
+        async def enter(self):
+            await self.app.layers.add().push(Director())
+
+    for count in (20_000, 200_000):  # noqa: B007
+        scenekit.run(Boot(), window=Offscreen((32, 18)).window)
+
+
+def resident():
+    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
+
+
+for group in (frames, events, effects, layers, assets, saves, kit, soak, collector):
     if group.__name__ in sys.argv or not sys.argv[1:]:
         print(group.__name__)
-        asyncio.run(group())
+        if work := group():
+            asyncio.run(work)

@@ -1,6 +1,8 @@
 """The workloads. Each engine's script supplies only the way that its users would do the work."""
 
+import collections
 import ctypes
+import itertools
 import json
 import os
 import random
@@ -14,6 +16,8 @@ ART = os.environ["BENCH_ART"]
 BALLS = [f"{ART}/red.png", f"{ART}/blue.png"]
 PICTURES = [f"{ART}/{n}.png" for n in range(200)]
 BIG, SMALL, SECONDS = (1280, 720), (320, 240), 0.7
+FULL_HD = 1920, 1080
+TILES = [(x * 16, y * 16) for _ in range(3) for x in range(20) for y in range(12)]
 
 
 def report(**figures):
@@ -74,6 +78,35 @@ def transition(step, start, is_busy):
         "first_longest_ms": max(runs[0]),
         "longest_ms": (max(runs[1]) + max(runs[2])) / 2,
     }
+
+
+def steady(step):
+    """The median of unthrottled frames that are all alike."""
+    times = []
+    for _ in range(40):
+        began = perf_counter()
+        step()
+        finish_drawing()
+        times.append((perf_counter() - began) * 1000)
+    return {"frame_ms": percentile(times[10:])}
+
+
+class Churn:
+    """200,000 linked objects. Each call is a frame, and makes 100 more that live for 120 frames."""
+
+    class Thing:
+        def __init__(self):
+            self.position, self.tags, self.owner = [0, 0], {"a": [1]}, self
+
+    def __init__(self):
+        self.world = [self.Thing() for _ in range(200_000)]
+        self.particles, self.stamps = collections.deque(maxlen=12_000), []
+
+    def __call__(self):
+        self.stamps.append(perf_counter())
+        self.particles.extend(self.Thing() for _ in range(100))
+        if len(self.stamps) == 1500:
+            report(longest_ms=max(b - a for a, b in itertools.pairwise(self.stamps[5:])) * 1000)
 
 
 class Pacing:

@@ -69,6 +69,38 @@ def transition(name):
     return measure.transition(step, start, lambda: progress() < 1)
 
 
+def pause():
+    """The usual pause view draws the level, and dims it."""
+    screen, crowd = window(measure.BIG), arcade.SpriteList()
+    texture = arcade.load_texture(measure.BALLS[0])
+    crowd.extend([arcade.Sprite(texture, 1, x + 16, y + 16) for x, y in measure.spots(0)])
+
+    def step():
+        screen.dispatch_events()
+        screen.clear()
+        crowd.draw()
+        arcade.draw_rect_filled(screen.rect, (0, 0, 0, 150))
+        screen.flip()
+
+    return measure.steady(step)
+
+
+def pixel_art():
+    screen, tiles = window(measure.FULL_HD), arcade.SpriteList()
+    texture = arcade.load_texture(measure.BALLS[0])
+    tiles.extend([arcade.Sprite(texture, 0.5, x + 8, y + 8) for x, y in measure.TILES])
+    camera = arcade.Camera2D(position=(160, 90), zoom=6)
+
+    def step():
+        screen.dispatch_events()
+        screen.clear()
+        camera.use()
+        tiles.draw(pixelated=True)
+        screen.flip()
+
+    return measure.steady(step)
+
+
 def load():
     """Tuned: a worker thread, no hit boxes, no hashing, and an atlas that never has to grow."""
     screen, atlas = window(), arcade.DefaultTextureAtlas((8192, 8192))

@@ -17,6 +17,12 @@ def pacing():
     pyglet.app.run()
 
 
+def hitch():
+    window = pyglet.window.Window(*measure.SMALL, vsync=False)
+    window.on_draw = measure.Churn()
+    pyglet.app.run(1 / 240)
+
+
 def save():
     """What a game writes by hand. All of it blocks one frame."""
     import dataclasses

@@ -70,34 +70,101 @@ class Crowd(AppScene):
         self.sprites[0].x = (self.sprites[0].x + 1) % measure.BIG[0]
 
 
+class Game:
+    """An app in a real window, whose frames are unthrottled."""
+
+    def __init__(self, size=measure.BIG, **options):
+        self._run = asyncio.new_event_loop().run_until_complete
+        self.window = pyglet.window.Window(*size, vsync=False)
+        self.app = SceneCoordinator(window=self.window, **options)
+        self._last = measure.perf_counter()
+
+    def call(self, navigate, *args, **options):
+        async def call():
+            navigate(*args, **options)
+
+        self._run(call())
+
+    def step(self):
+        self._run(self._frame())
+
+    async def _frame(self):
+        self.window.dispatch_events()
+        dt, self._last = measure.perf_counter() - self._last, measure.perf_counter()
+        self.app.update(dt)
+        for _ in range(2):
+            await asyncio.sleep(0)
+        self.app.draw()
+        self.window.flip()
+
+
 def transition(name, live=""):
     from scenekit import transitions
 
-    run = asyncio.new_event_loop().run_until_complete
-    window = pyglet.window.Window(*measure.BIG, vsync=False)
-    app, scenes = SceneCoordinator(window=window), [Crowd(0), Crowd(1)]
-    options = {"live": True} if live else {}
+    game = Game()
+    scenes, options = [Crowd(0), Crowd(1)], {"live": True} if live else {}
     effect = getattr(transitions, name.title())(duration=measure.SECONDS, **options)
-    last = measure.perf_counter()
 
-    async def frame():
-        nonlocal last
-        window.dispatch_events()
-        dt, last = measure.perf_counter() - last, measure.perf_counter()
-        app.update(dt)
-        for _ in range(2):
-            await asyncio.sleep(0)
-        app.draw()
-        window.flip()
-
-    async def start(effect):
+    def start(effect):
         scenes.reverse()
-        app.replace(scenes[0], transition=effect)
+        game.call(game.app.replace, scenes[0], transition=effect)
 
-    run(start(None))
+    start(None)
     return measure.transition(
-        lambda: run(frame()), lambda: run(start(effect)), lambda: app.scenes.transitioning
+        game.step, lambda: start(effect), lambda: game.app.scenes.transitioning
     )
+
+
+def pause():
+    from scenekit.filters import Blur
+
+    class Pause(AppScene):
+        is_overlay, clear_color = True, (0, 0, 0, 150)
+
+        async def enter(self):
+            self.add_filter(Blur(), beneath=True)
+
+    game = Game()
+    game.call(game.app.boot, [Crowd(0), Pause()])
+    return measure.steady(game.step)
+
+
+def pixel_art():
+    class Level(AppScene):
+        async def enter(self):
+            image = pyglet.image.load(measure.BALLS[0])
+            self.tiles = [
+                pyglet.sprite.Sprite(image, *at, batch=self.batch) for at in measure.TILES
+            ]
+            for tile in self.tiles:
+                tile.scale = 0.5
+
+    game = Game(measure.FULL_HD, virtual_size=(320, 180), pixelated=True)
+    game.call(game.app.boot, Level())
+    return measure.steady(game.step)
+
+
+def layer(where="layer"):
+    class Owner(AppScene):
+        async def enter(self):
+            await self.add_layer().push(level)
+
+    game = Game()
+    level = Crowd(0)
+    level.clear_color = (20, 30, 60)
+    game.call(game.app.boot, Owner() if where == "layer" else level)
+    return measure.steady(game.step)
+
+
+def hitch():
+    class World(AppScene):
+        async def load(self):
+            self.churn = measure.Churn()
+
+        def draw(self):
+            self.churn()
+
+    scenekit.run(World(), size=measure.SMALL, vsync=False, fps=240)
 
 
 def pacing():
