@@ -258,8 +258,12 @@ class InnerPane(Pane):
         self._undo.callback(mount.remove)
         siblings = len(owner.mounts if owner else parent.machine.mounts)
         self.name = f"{owner.name if owner else 'app'} layer {siblings}"
-        self.is_prominent = owner is not None and siblings == 1 and area is None
+
+    @property
+    def is_prominent(self) -> bool:
         """Whether it is likely to be most of the screen, as levels under a HUD are."""
+        lowest = panes_in(self.owner.mounts[:1]) if self.owner else []
+        return self in lowest and self.rect() is None
 
     def unmount(self) -> None:
         self.drop_handover()

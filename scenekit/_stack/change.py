@@ -64,7 +64,10 @@ class Change:
         if op.request.kind == "shutdown":
             await self._insist(self._begin, self._save, self._leave_layers, self._commit)
             await self._attempt(self._stop_leaving)
-            await self._insist(self._reconcile, self._release, self._close)
+            await self._insist(self._reconcile)
+            if self._runner.parent and self._roster.limit is not State.EXITED:
+                await self._attempt(self._swapped)  # It has been closed, and its owner stays.
+            await self._insist(self._release, self._close)
             return
         if op.request.kind == "leave":
             await self._insist(self._begin)

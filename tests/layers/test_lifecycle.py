@@ -241,6 +241,15 @@ async def test_closing_and_quitting(app, log):
         app.layers.add()
 
 
+@pytest.mark.parametrize("how", ["pop", "close"])
+async def test_open_slots_are_saved_when_a_layers_scenes_leave(app, log, how):
+    await app.boot(game := game_with(log))
+    (await app.saves.open("slot", list[int])).append(1)
+    await getattr(game.levels, how)()
+    await app.saves.close("slot", save=False)
+    assert await app.saves.read("slot") == [1]
+
+
 @pytest.mark.parametrize("hook", ["load", "enter", "exit", "suspend", "resume"])
 @pytest.mark.parametrize("call", ["push", "replace", "quit"])
 async def test_a_hook_in_a_layer_navigates_the_main_stack(pilot, app, log, hook, call):

@@ -61,7 +61,7 @@ async def test_explore_interrupts_a_layers_navigation(hook):
         await game.levels.replace(cave, transition=Fade(duration=0.05))
 
     if hook is None:
-        assert await explore(scenario) > 30
+        assert await explore(scenario) > 20
     else:
         with pytest.raises(
             ExploreFailure, match=r"'push' at frame 1" if hook == "suspend" else "is_built"

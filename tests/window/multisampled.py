@@ -1,10 +1,11 @@
-"""Prints whether a multisampled, letterboxed scene looks the same inside transitions as outside."""
+"""Prints whether a multisampled, letterboxed scene looks the same however it is drawn."""
 
 import pyglet
 from PIL import ImageGrab
 from pyglet import gl
 
 import scenekit
+from scenekit.filters import Grayscale
 from scenekit.transitions import Crossfade, Pixelate
 
 window = pyglet.window.Window(
@@ -24,6 +25,10 @@ def keep_frame():
     frames.append(ImageGrab.grab((x, y, x + 200, y + 80)).tobytes())
 
 
+def worst(first, second):
+    return max(abs(a - b) for a, b in zip(first, second, strict=True))
+
+
 class Director(Slanted):
     async def enter(self):
         await super().enter()
@@ -34,10 +39,20 @@ class Director(Slanted):
         del frames[:-1]
         await self.app.push(Slanted(), transition=Crossfade(duration=0.2))
         await self.app.pop(transition=Pixelate(duration=0.2, max_block=1))
-        worst = max(
-            abs(a - b) for frame in set(frames) for a, b in zip(frames[-1], frame, strict=True)
+        is_same = all(worst(frames[0], frame) <= 1 for frame in set(frames))
+        del frames[:-1]
+        for owner in (self, self.app):
+            with owner.add_filter(Grayscale(amount=0)):
+                await self.clock.sleep(0.05)
+        await (layer := self.add_layer()).push(Slanted())
+        self.shape.delete()
+        await layer.replace(Slanted(), transition=Crossfade(duration=0.2))
+        # A driver may mirror its pattern of samples in a picture, so single pixels may differ.
+        is_same &= all(
+            len(set(frame)) > 3 and abs(sum(frame) / sum(frames[0]) - 1) < 0.01
+            for frame in set(frames)
         )
-        print("smooth", len(set(frames[-1])) > 3, "same", worst <= 1)
+        print("smooth", len(set(frames[-1])) > 3, "same", is_same)
         self.app.quit()
 
 
