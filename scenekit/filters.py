@@ -155,6 +155,14 @@ void main() {
 }"""
 
 
+class _Params(dict[str, Any]):
+    """Its keys are also attributes, so that they can be tweened."""
+
+    def __init__(self, values: Mapping[str, Any]) -> None:
+        super().__init__(values)
+        self.__dict__ = self
+
+
 class Shader(Filter):
     """GLSL that defines `vec4 effect(vec2 uv)`, and reads the picture with `getColor(uv)`.
 
@@ -178,11 +186,16 @@ class Shader(Filter):
                 name,
             )
         self._wanted = [each for each in _BUILT_IN if re.search(rf"\b{each}\b", parsed.code)]
-        ours = [f"uniform {_BUILT_IN[n]} {n};\n" for n in self._wanted if n not in parsed.declared]
+        own = {
+            *parsed.declared,
+            *re.findall(r"^(?:const\s+)?(?:float|vec2)\s+(\w+)", parsed.code, re.M),
+        }
+        ours = [f"uniform {_BUILT_IN[n]} {n};\n" for n in self._wanted if n not in own]
         entry = f"#define {'effect' if 'effect' in functions else functions[-1]} sk_effect\n"
         self._fragment = parsed.between("".join([_HEADER, *ours, _READ, entry]), _MAIN)
-        self.params: dict[str, Any] = parsed.convert(params or {})
-        """Values for its uniforms, which you may change. A `sampler2D` takes a path or an image."""
+        defaults = {n: value for n, value in parsed.defaults.items() if n not in self._wanted}
+        self.params: dict[str, Any] = _Params(defaults | parsed.convert(params or {}))
+        """Its uniforms, which you may change or tween. A `sampler2D` takes a path or an image."""
         parsed.check_images(self.params)
 
     @classmethod
@@ -194,7 +207,7 @@ class Shader(Filter):
 
     def _steps(self, area: Area, time: float) -> list[Step]:
         source = self._source
-        self.params.update(source.convert(self.params))  # In place, so that an image is read once.
+        self.params |= source.convert({**self.params})  # In place, so that an image is read once.
         given = {"time": time, "ratio": area.size[0] / area.size[1], "resolution": area.size}
-        values = source.defaults | {name: given[name] for name in self._wanted} | self.params
+        values = {name: given[name] for name in self._wanted} | self.params
         return [Step(self._fragment, source.name, values)]

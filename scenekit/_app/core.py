@@ -70,7 +70,7 @@ class Core(Owner):
         self.app, self.backend, self.instrument = app, backend, instrument
         self.frames = Frames(max_dt)
         self.errors = AppErrorPolicy(on_error, lambda: self.machine, self._crashed)
-        self.collector = Collector()
+        self.collector, self._layer_owner = Collector(), _LayerOwner(self)
         self.saving = Saving(self.errors, self._scopes)
         make_machine = functools.partial(
             Machine, errors=self.errors, saves=self.saving, instrument=instrument, timeout=timeout
@@ -82,7 +82,7 @@ class Core(Owner):
             self.frames,
             surface,
             route_sprites(_makers_clock, undo),
-            _LayerOwner(self),
+            self._layer_owner,
         )
 
         self.main = Pane(self.services, make_machine, on_conflict, owner=self)
@@ -116,11 +116,13 @@ class Core(Owner):
 
     def make_inputs(self) -> None:
         self.main.make_inputs()
+        self._layer_owner.keep_modal()
 
     def update(self, dt: float) -> None:
         self.backend.renderer.activate()
         self._input.shared.frame += 1
         self.services.sprites.settle()
+        self._layer_owner.keep_modal()
         self.saving.pass_time(dt)
         dt, began = self.frames.begin(dt), perf_counter()
         self.scope.call("clock", self.app.clock.tick, dt)
@@ -192,8 +194,15 @@ class _LayerOwner(Owner):
 
     def __init__(self, core: Core) -> None:
         self._core = core
+        self._navigating: set[InnerPane] = set()
+
+    def keep_modal(self) -> None:
+        for pane in list(self._navigating):
+            if not pane.keep_modal():
+                self._navigating.discard(pane)
 
     def queued(self, operation: Operation) -> None:
+        self._navigating.add(_pane_of(operation))
         self._core.link.watch(operation)
 
     def swapped(self, operation: Operation) -> None:
@@ -203,6 +212,7 @@ class _LayerOwner(Owner):
     def ended(self, operation: Operation) -> None:
         core = self._core
         core.collector.ended(operation)
+        self.keep_modal()
         if core.is_running:
             core.frames.expect_slow_frames()
         mark_survivable(operation.errors)  # The game is still there.

@@ -80,21 +80,19 @@ class Backdrop:
         self._taken = canvas.capture(area, self._taken)
         self._look, self._steps = look, None
 
+    def show_unfiltered(self, canvas: Canvas, area: Area) -> None:
+        assert self._taken is not None
+        canvas.show(area, self._taken, replace=True)
+
     def show(self, canvas: Canvas, area: Area, opacity: float) -> None:
-        taken, steps = self._taken, self.chain.steps(area)
-        assert taken is not None
-        if self._look is not None:
-            if opacity < 1:
-                canvas.show(area, taken, replace=True)
-            if steps:
-                if steps != self._steps:
-                    self._filtered, self._steps = (
-                        canvas.filter(area, taken, steps, self._filtered),
-                        steps,
-                    )
-                assert self._filtered is not None
-                taken, steps = self._filtered, []
-        canvas.show(area, taken, steps, opacity=opacity, replace=True)
+        picture, steps = self._taken, self.chain.steps(area)
+        assert picture is not None
+        if self._look is not None and steps:
+            if self._filtered is None or steps != self._steps:
+                self._filtered = canvas.filter(area, picture, steps, self._filtered)
+                self._steps = steps
+            picture, steps = self._filtered, []
+        canvas.show(area, picture, steps, opacity=opacity, replace=True)
 
     def forget(self) -> None:
         self._renderer.give_back(self._taken)

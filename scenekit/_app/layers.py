@@ -56,7 +56,7 @@ class Layer(SceneStack):
     def area(self, area: Fractions) -> None:
         if self._pane.is_main:
             raise SceneError("The main stack fills the window. Give an area to a scene's layer.")
-        self._pane.area = check_area(area)
+        self._pane.area = check_area(area, least=-1)  # A bouncy tween passes zero.
 
     @property
     def player(self) -> int | None:
@@ -121,7 +121,7 @@ class ScreenLayers:
         return self._compositor.resizers.add(fn)
 
 
-def check_area(area: object) -> Fractions | None:
+def check_area(area: object, least: float = 0) -> Fractions | None:
     """It may reach past its owner's edges, to slide in from there, but pixels are refused."""
     if area is None:
         return None
@@ -129,7 +129,7 @@ def check_area(area: object) -> Fractions | None:
         isinstance(area, tuple | list)
         and len(area) == 4
         and all(isinstance(part, int | float) and -2 <= part <= 2 for part in area)
-        and min(area[2:]) >= 0
+        and min(area[2:]) >= least
     ):
         raise ValueError(
             "area is x, y, width and height as fractions of the owner's size, such as "

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, cast
 
 from scenekit._app.filtering import Backdrop
@@ -18,44 +18,49 @@ if TYPE_CHECKING:
 
 
 def draw_stack(
-    pane: Pane, canvas: Canvas, entries: Sequence[Entry], above: Sequence[tuple[Entry, float]] = ()
+    pane: Pane, canvas: Canvas, entries: Sequence[Entry], above: Mapping[Entry, float] | None = None
 ) -> None:
-    """Draw from the ground up, and then filter that for each overlay `above`, at its strength."""
-    above = [(entry, strength) for entry, strength in above if strength and _backdrop(entry)]
-    if above:
-        _draw_backdrop(pane, canvas, entries, above)
+    """Draw from the ground up. The filters of the overlays `above` are mixed in, by their shares."""
+    if above and (
+        shares := {e: share for e, share in above.items() if share and _filters_beneath(e)}
+    ):
+        _draw_backdrop(pane, canvas, entries, shares)
         return
-    start = max((n for n, entry in enumerate(entries) if _backdrop(entry)), default=None)
+    start = max((n for n, entry in enumerate(entries) if _filters_beneath(entry)), default=None)
     if start is not None:
-        _draw_backdrop(pane, canvas, entries[:start], [(entries[start], 1.0)])
+        _draw_backdrop(pane, canvas, entries[:start], {entries[start]: 1.0})
     elif not entries:
         _clear(pane, canvas, pane.viewport(), None)
     for entry in entries[start:]:
         draw_scene(pane, canvas, entry, is_bottom=start is None and entry is entries[0])
 
 
-def _backdrop(entry: Entry) -> Backdrop | None:
+def _filters_beneath(entry: Entry) -> bool:
     backdrop = parts_of(entry).backdrop
-    return backdrop if backdrop and backdrop.chain.links else None
+    return bool(backdrop and backdrop.chain.links)
 
 
 def _draw_backdrop(
-    pane: Pane, canvas: Canvas, entries: Sequence[Entry], above: Sequence[tuple[Entry, float]]
+    pane: Pane, canvas: Canvas, entries: Sequence[Entry], shares: Mapping[Entry, float]
 ) -> None:
-    *lower, (overlay, strength) = above
-    backdrop, viewport = _backdrop(overlay), pane.viewport()
-    assert backdrop is not None
-    look = None
-    if entries and not lower:
+    viewport, look = pane.viewport(), None
+    backdrops = {entry: cast("Backdrop", parts_of(entry).backdrop) for entry in shares}
+    if entries:
         ground = entries[0].call("draw", _solid, entries[0].scene)
         if pane.is_main or ground:  # Or else a lower layer shows through, which may be running.
             look = _look(pane, entries)
-    if backdrop.has(look):
-        _clear(pane, canvas, viewport, None)
+    shown = max(0.0, 1 - sum(shares.values()))  # The unfiltered picture's share comes first.
+    if not all(backdrop.has(look) for backdrop in backdrops.values()):
+        draw_stack(pane, canvas, entries)
+        for backdrop in backdrops.values():
+            backdrop.take(canvas, viewport.scenes, look)
     else:
-        draw_stack(pane, canvas, entries, lower)
-        backdrop.take(canvas, viewport.scenes, look)
-    overlay.call("filters", backdrop.show, canvas, viewport.scenes, strength)
+        _clear(pane, canvas, viewport, None)
+        if shown:
+            next(iter(backdrops.values())).show_unfiltered(canvas, viewport.scenes)
+    for entry, share in shares.items():
+        shown += share
+        entry.call("filters", backdrops[entry].show, canvas, viewport.scenes, share / shown)
 
 
 def _look(pane: Pane, entries: Sequence[Entry]) -> list[object] | None:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from scenekit._app import painting
 from scenekit._app.actions import check_actions
+from scenekit._app.holdings import InputHolding
 from scenekit._app.layers import Fractions, Layer, check_area, check_player
 from scenekit._app.parts import AppHost, Services, holding_lifetime, parts_of
 from scenekit._app.stack import check_policy
@@ -17,6 +18,7 @@ from scenekit._backend.ports import Canvas, Paint
 from scenekit._backend.viewport import Size, Viewport
 from scenekit._base.errors import SceneError
 from scenekit._base.registration import AppRegistration
+from scenekit._input.context import InputContext
 from scenekit._input.router import dispatcher_of
 from scenekit._input.seats import Rect, Seat
 from scenekit._stack.entry import ENTERED, Entry, State
@@ -201,6 +203,8 @@ class Pane(AppHost, Transitions):
             self._player.drop_handover()
 
     def draw(self, canvas: Canvas) -> None:
+        if (rect := self.rect()) and min(rect[2:]) <= 0:
+            return
         if run := self.run:
             run.scope.call("drawing", run.draw, canvas)
         else:
@@ -211,7 +215,7 @@ class Pane(AppHost, Transitions):
     def draw_scenes(
         self, canvas: Canvas, entries: Sequence[Entry], above: Mapping[Entry, float] | None = None
     ) -> None:
-        painting.draw_stack(self, canvas, entries, list(above.items()) if above else ())
+        painting.draw_stack(self, canvas, entries, above)
 
     def draw_overlays(self, canvas: Canvas, entries: Sequence[Entry]) -> None:
         for entry in entries:
@@ -245,6 +249,7 @@ class InnerPane(Pane):
         ports = {"owner": services.layer_owner, "parent": parent.machine, "scene": owner}
         super().__init__(services, parent._make_machine, on_conflict, **ports)
         rank, self._undo = next(parent._ranks), ExitStack()
+        self._stand_in = InputContext(modal=True)
         player = parent.seat.player if player is None else player
         self.seat = Seat((*parent.seat.level, rank) if owner else (rank,), player, self.rect)
         if owner is None:
@@ -265,6 +270,22 @@ class InnerPane(Pane):
         lowest = panes_in(self.owner.mounts[:1]) if self.owner else []
         return self in lowest and self.rect() is None
 
+    def keep_modal(self) -> bool:
+        """A modal scene has no input while it comes or goes, and nothing beneath it may either.
+
+        Says whether the layer is still navigating.
+        """
+        machine, dispatcher = self.machine, dispatcher_of(self.services.app.input)
+        is_navigating = machine.is_navigating
+        may_have_input = self.owner is None or self.owner.readiness is Readiness.HAS_INPUT
+        entries = machine.in_use if is_navigating and may_have_input else ()
+        holdings = (h for e in entries if e.state is not State.SUSPENDED for h in e.holdings)
+        if not any(isinstance(h, InputHolding) and h.context.modal for h in holdings):
+            dispatcher.remove(self._stand_in)
+        elif self._stand_in not in dispatcher.contexts:
+            dispatcher.place(self._stand_in, self.seat.at(-1))
+        return is_navigating
+
     def unmount(self) -> None:
         self.drop_handover()
         self._undo.close()
@@ -282,16 +303,11 @@ class InnerPane(Pane):
             if self.area is not None:
                 (x, y, width, height), (across, up) = self.area, outer.size
                 left, bottom = round(x * across), round(y * up)
-                size = (
-                    max(1, round((x + width) * across) - left),
-                    max(1, round((y + height) * up) - bottom),
-                )
-                area = outer.part(left, bottom, *size)
-                rect = (
-                    left + (around[0] if around else 0),
-                    bottom + (around[1] if around else 0),
-                    *size,
-                )
+                width = round((x + width) * across) - left
+                height = round((y + height) * up) - bottom
+                area = outer.part(left, bottom, max(1, width), max(1, height))
+                corner = around or (0, 0)
+                rect = left + corner[0], bottom + corner[1], width, height
             self._fitted = (outer, around, self.area), rect, Viewport(area, area)
         return self._fitted
 

@@ -81,6 +81,9 @@ class Saving(Saves):
     def around_leaving(self, *, have_left: bool) -> None:
         self.save_open_slots(after_leaving=have_left)
 
+    def after_leaving_layer(self) -> None:
+        self.save_open_slots()
+
     def pass_time(self, dt: float) -> None:
         self._unsaved_for += dt if dt > 0 else 0
         if self._unsaved_for > AUTOSAVE_SECONDS - 1e-6 and self.clerk and not self.clerk.is_busy:

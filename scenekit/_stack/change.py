@@ -128,7 +128,7 @@ class Change:
         if op.cover:
             await self._run_blocks(op.cover)
         await self._save_leaving()
-        if self._plan.remove:
+        if self._plan.remove and self._runner.parent is None:
             self._saves.around_leaving(have_left=False)
         if self._plan.add:
             await self._bring_in()
@@ -257,7 +257,9 @@ class Change:
         return plan.keep if plan else len(self._roster.committed)
 
     async def _swapped(self) -> None:
-        if self._plan.remove:
+        if self._plan.remove and self._runner.parent:
+            self._saves.after_leaving_layer()
+        elif self._plan.remove:
             self._saves.around_leaving(have_left=True)
         self._owner.swapped(self._op)
 

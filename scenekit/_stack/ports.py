@@ -30,6 +30,9 @@ class Saves:
     def around_leaving(self, *, have_left: bool) -> None:
         """Scenes are about to leave, or have left. Start what the stack need not wait for."""
 
+    def after_leaving_layer(self) -> None:
+        """The same for a layer. Beforehand, its owner's fields may be ahead of what it shows."""
+
     async def before_leaving(self, entries: Sequence[Entry], fail: Fail) -> bool:
         """Save these scenes, which are given bottom first. Say whether all went well."""
         return True

@@ -2,6 +2,7 @@
 
 import itertools
 
+import attrs
 import pyglet
 import pytest
 from helpers import BLACK, BLUE, GREEN, RED, WHITE, Flat, Gate, Recorder, near, pixel
@@ -352,8 +353,8 @@ async def test_a_shaders_uniforms(gl_pilot, tmp_path):
     scene.add_filter(tint := Shader.from_file(path, {"ramp": Image.new("RGB", (2, 2), BLUE)}))
     await gl_pilot.advance(0.5)
     assert near(pixel(gl_pilot), (51, 128, 255))
-    tint.params["level"] = 1
-    await gl_pilot.step()
+    scene.clock.tween(tint.params, 0.1, level=1)
+    await gl_pilot.advance(0.2)
     assert pixel(gl_pilot)[0] == 255
 
 
@@ -426,7 +427,82 @@ async def test_smooth_tiles_show_no_seams_under_a_moving_camera():
         for tenths in range(12):
             level.view = Mat4.from_translation(Vec3(tenths / 10, 0, 0))
             await pilot.step()
-            assert {pixel(pilot, x, 26) for x in range(100)} == {GREEN}
+            assert all(near(pixel(pilot, x, 26), GREEN, 1) for x in range(100))
+
+
+@pytest.mark.parametrize("speed", [0.5, 0.25, 0.7])
+async def test_a_hero_that_the_camera_follows_stands_still(speed):
+    async with Pilot((32, 16), gl=True, virtual_size=(32, 16), pixelated=True) as pilot:
+        await pilot.app.boot(level := Box((0, 0, 3, 3), RED))
+        boxes = set()
+        for at in (frame * speed for frame in range(12)):
+            level.box.position = at, at
+            level.view = Mat4.from_translation(Vec3(16 - at, 8 - at, 0))
+            await pilot.step()
+            boxes.add(pilot.screenshot().getbbox())
+        assert boxes == {(16, 5, 19, 8)}
+
+
+@pytest.mark.parametrize("frames", [1, 2, 3, 5])
+async def test_a_picture_that_was_just_used_for_something_else_is_not_stale(frames):
+    async with Pilot((640, 360), gl=True, virtual_size=(320, 180), pixelated=True) as pilot:
+        await pilot.app.boot([level := Flat(GREEN), Flat(RED)])
+        await pilot.step(frames)
+        assert (await pilot.app.screenshot(scene=level)).getcolors() == [(320 * 180, GREEN)]
+        await pilot.step(frames)
+        pilot.app.scenes.top.clear_color = BLUE
+        pilot.app.replace(Flat(BLUE), transition=Crossfade())
+        await pilot.step(frames + 1)
+        assert near(pixel(pilot), BLUE)
+
+
+async def test_a_scissor_box_stays_where_it_is_under_a_filter():
+    class Clipped(Box):
+        def draw(self):
+            gl.glEnable(gl.GL_SCISSOR_TEST)
+            gl.glScissor(40, 10, 20, 20)
+            super().draw()
+            gl.glDisable(gl.GL_SCISSOR_TEST)
+
+    async with Pilot((120, 60), gl=True, virtual_size=(60, 60)) as pilot:
+        await pilot.app.boot(scene := Clipped((0, 0, 60, 60), RED))
+        scene.add_filter(Shader(SAME))
+        await pilot.step()
+        assert pilot.screenshot().getbbox() == (40, 30, 60, 50)
+
+
+async def test_an_area_can_be_tweened_shut(gl_pilot):
+    await gl_pilot.app.boot(game := Flat(RED))
+    await (panel := game.add_layer(area=(0, 0, 0.5, 1))).push(Flat(BLUE))
+    await gl_pilot.wait(game.clock.tween(panel, 0.3, "out_back", area=(0, 0, 0, 1)))
+    assert gl_pilot.screenshot().getcolors() == [(120 * 60, RED)]
+
+
+async def test_a_filter_beneath_holds_while_one_menu_replaces_another(gl_pilot):
+    def menu():
+        return Recorder(
+            "p", [], is_overlay=True, enter=lambda s: s.add_filter(Grayscale(), beneath=True)
+        )
+
+    await gl_pilot.app.boot([Flat(RED), menu()])
+    replacing = gl_pilot.app.replace(menu(), transition=Crossfade())
+    while not replacing.done:
+        await gl_pilot.step()
+        assert near(pixel(gl_pilot), (76, 76, 76), 1)
+
+
+async def test_a_thumbnail_shows_the_level_that_the_place_names(gl_pilot):
+    @attrs.define
+    class Campaign(AppScene):
+        restorable = True
+        number: int = 0
+
+    await gl_pilot.app.boot(game := Campaign())
+    await gl_pilot.app.saves.open("slot", list[int], place=True, thumbnail=True)
+    await (levels := game.add_layer()).push(Flat(RED))
+    game.number += 1
+    await levels.replace(Flat(BLUE), transition=Fade())
+    assert (await gl_pilot.app.saves.slots())[0].thumbnail.getpixel((5, 5)) == BLUE
 
 
 async def test_to_screen_and_to_world_agree_with_what_is_drawn(gl_pilot):

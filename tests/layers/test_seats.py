@@ -4,6 +4,7 @@ import pytest
 
 from scenekit import AppScene, InputContext, action
 from scenekit.testing import Pilot
+from scenekit.transitions import Slide
 
 pytestmark = pytest.mark.pilot(size=(200, 100))
 LEFT, RIGHT = (0, 0, 0.5, 1), (0.5, 0, 0.5, 1)
@@ -119,6 +120,26 @@ async def test_a_modal_context_blocks_its_own_player_and_its_scenes_layers(app, 
         assert (one.is_focused, two.is_focused) == (True, False)
     app.register_input_context(app.scenes.top, app.input, InputContext(modal=True))
     assert (one.is_focused, two.is_focused) == (False, False)
+
+
+async def test_a_modal_console_keeps_input_from_the_game_while_it_slides(pilot, app, log):
+    class Console(AppScene):
+        async def enter(self):
+            app.register_input_context(self, app.input, InputContext(modal=True))
+
+    await app.boot(Ears("game", log))
+    console = app.layers.add()
+    for navigate in (
+        lambda: console.push(Console(), transition=Slide()),
+        lambda: console.pop(transition=Slide()),
+    ):
+        sliding = navigate()
+        await pilot.step(2)
+        while not sliding.done:
+            await pilot.type("a")
+    assert log == []
+    await pilot.type("b")
+    assert log == [("game", "text", "b")]
 
 
 async def test_a_pause_releases_the_keys_of_a_layer(pilot, app, log):

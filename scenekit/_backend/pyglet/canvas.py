@@ -47,30 +47,25 @@ class Studio(NamedTuple):
 
 
 class Canvas:
-    """`framebuffer` is 0 for the window, and `origin` is where in the window its corner belongs."""
+    """`framebuffer` is 0 for the window."""
 
     def __init__(
         self,
         studio: Studio,
         framebuffer: int,
-        origin: Sequence[int],
         *,
         samples: int = 0,
         opaque: bool = True,
     ) -> None:
-        self._studio, self._framebuffer, self._origin = studio, framebuffer, origin
+        self._studio, self._framebuffer = studio, framebuffer
         self._samples, self._opaque = samples, opaque
-
-    def _rect(self, area: Area) -> Rect:
-        x, y, width, height = area.pixels
-        return x - self._origin[0], y - self._origin[1], width, height
 
     def _bind(self) -> None:
         gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, self._framebuffer)
 
     def look_at(self, area: Area, projection: Mat4, view: Mat4) -> None:
         window = self._studio.window
-        gl.glViewport(*self._rect(area))
+        gl.glViewport(*area.pixels)
         if window.projection != projection:
             window.projection = projection
         if window.view != view:
@@ -85,7 +80,7 @@ class Canvas:
         if self._framebuffer or area.clips:
             with Detour(
                 self._framebuffer,
-                self._rect(area),
+                area.pixels,
                 self._studio.rect,
                 clips=area.clips,
                 opaque=self._opaque,
@@ -118,7 +113,7 @@ class Canvas:
         if self._framebuffer:
             self._bind()
         if within:
-            gl.glScissor(*self._rect(within))
+            gl.glScissor(*within.pixels)
             gl.glEnable(gl.GL_SCISSOR_TEST)
         if color is None:
             gl.glClear(buffers)
@@ -131,13 +126,13 @@ class Canvas:
             gl.glDisable(gl.GL_SCISSOR_TEST)
 
     def tint(self, area: Area, color: Color) -> None:
-        self._run(self._rect(area), ports.Step(_TINT, "tint", {"color": premultiplied(color)}))
+        self._run(area.pixels, ports.Step(_TINT, "tint", {"color": premultiplied(color)}))
 
     # Pictures.
 
     def capture(self, area: Area, into: Any = None) -> Picture:
         picture = self._studio.pictures.take(area.pixels[2:], opaque=self._opaque, own=into)
-        picture.copy(self._framebuffer, *self._rect(area)[:2])
+        picture.copy(self._framebuffer, *area.pixels[:2])
         self._bind()
         return picture
 
@@ -147,13 +142,11 @@ class Canvas:
         pictures, samples = self._studio.pictures, self._samples * smooth
         picture = pictures.take(area.pixels[2:], opaque=opaque, own=into)
         try:
-            stage = picture.stage(samples)
-            canvas = Canvas(self._studio, stage, area.pixels[:2], samples=samples, opaque=opaque)
-            if not opaque:
-                canvas._clear(gl.GL_COLOR_BUFFER_BIT | _NOT_COLOR, (0, 0, 0, 0))
-            paint(canvas)
-            if samples:
-                picture.copy(stage)
+            with picture.stage(*area.pixels[:2], samples) as stage:
+                canvas = Canvas(self._studio, stage, samples=samples, opaque=opaque)
+                if not opaque:
+                    canvas._clear(gl.GL_COLOR_BUFFER_BIT | _NOT_COLOR, (0, 0, 0, 0))
+                paint(canvas)
         except BaseException:
             pictures.give_back(None if into else picture)
             raise
@@ -169,7 +162,7 @@ class Canvas:
             width, height = (max(1, side // step.shrink) for side in area.pixels[2:])
             source, own = result, into if number == len(steps) else None
             result = pictures.take((width, height), opaque=source.opaque, own=own)
-            canvas = Canvas(self._studio, result.framebuffer.id, (0, 0))
+            canvas = Canvas(self._studio, result.framebuffer.id)
             canvas._run((0, 0, width, height), step, source, blends=False)
             pictures.give_back(None if source is picture else source)
         self._bind()
@@ -190,7 +183,7 @@ class Canvas:
         *earlier, last = steps or (_COPY,)
         source = self.filter(area, picture, earlier) if earlier else picture
         hides = opacity == 1 and (replace or (picture.opaque and last is _COPY))
-        self._run(self._rect(area), last, source, blends=not hides)
+        self._run(area.pixels, last, source, blends=not hides)
         self._studio.pictures.give_back(source if earlier else None)
 
     def _run(

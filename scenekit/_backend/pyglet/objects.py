@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from typing import TYPE_CHECKING, Any
 
 from pyglet.math import Mat3, Mat4, Quaternion, Vec2, Vec3, Vec4
@@ -15,6 +14,7 @@ if TYPE_CHECKING:
     from scenekit._backend.pyglet.batches import GuestBatch
 
 VECTORS: tuple[type, ...] = (Vec2, Vec3, Vec4, Mat3, Mat4, Quaternion)
+_MOST_SNAP = 0.5 - 1 / 256
 
 
 def vector(x: float, y: float) -> Vec2:
@@ -27,7 +27,9 @@ def identity() -> Mat4:
 
 def snapped(view: Mat4) -> Mat4:
     """The same camera, moved by whole pixels."""
-    return Mat4(*view[:12], math.floor(view[12] + 0.5), math.floor(view[13] + 0.5), *view[14:])
+    # It stops short of half a pixel, where a sprite that the camera follows could round either way.
+    x, y = (at + max(-_MOST_SNAP, min(_MOST_SNAP, round(at) - at)) for at in view[12:14])
+    return Mat4(*view[:12], x, y, *view[14:])
 
 
 def transform(view: Mat4, x: float, y: float) -> Vec2:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from pyglet import gl
@@ -32,13 +34,19 @@ class Picture:
         from pyglet.image.buffer import Framebuffer
 
         self.size, self.opaque = size, opaque
-        self.texture = Texture.create(*size, internalformat=self._format, blank_data=False)
+        self.texture = Texture.create(
+            *size,
+            internalformat=self._format,
+            min_filter=gl.GL_LINEAR,
+            mag_filter=gl.GL_LINEAR,
+            blank_data=False,
+        )
         for axis in (gl.GL_TEXTURE_WRAP_S, gl.GL_TEXTURE_WRAP_T):
             gl.glTexParameteri(gl.GL_TEXTURE_2D, axis, gl.GL_CLAMP_TO_EDGE)
         self.framebuffer = Framebuffer()
         self.framebuffer.attach_texture(self.texture)
         self._stage: list[Any] = []  # A framebuffer for scenes, and then its renderbuffers.
-        self._samples = 0
+        self._staged: tuple[int, Size, bool] | None = None  # Its samples and size, and if direct.
 
     @property
     def _format(self) -> int:
@@ -55,23 +63,38 @@ class Picture:
             )
             self._drop_stage()
 
-    def stage(self, samples: int) -> int:
-        """A framebuffer with depth and stencil, as a window has. `copy` a multisampled one."""
+    @contextlib.contextmanager
+    def stage(self, x: int, y: int, samples: int) -> Iterator[int]:
+        """A framebuffer like the window's, of which the part at `x`, `y` becomes this picture.
+
+        Keeping the window's coordinates may take a copy, but a game's own scissor box stays right.
+        """
+        is_direct, size = (
+            not (x or y or samples),
+            (max(1, x + self.size[0]), max(1, y + self.size[1])),
+        )
+        if self._staged and self._staged[::2] == (samples, is_direct):  # Two areas may take turns.
+            size = max(size[0], self._staged[1][0]), max(size[1], self._staged[1][1])
+        if self._staged != (samples, size, is_direct):
+            self._make_stage(samples, size, is_direct)
+        yield self._stage[0].id
+        if not is_direct:
+            self.copy(self._stage[0].id, x, y)
+
+    def _make_stage(self, samples: int, size: Size, is_direct: bool) -> None:
         from pyglet.image.buffer import Framebuffer, Renderbuffer
 
-        if not self._stage or samples != self._samples:
-            self._drop_stage()
-            stage, depth = Framebuffer(), Renderbuffer(*self.size, gl.GL_DEPTH24_STENCIL8, samples)
-            stage.attach_renderbuffer(depth, attachment=gl.GL_DEPTH_STENCIL_ATTACHMENT)
-            self._stage, self._samples = [stage, depth], samples
-            if samples:
-                stage.attach_renderbuffer(color := Renderbuffer(*self.size, self._format, samples))
-                self._stage.append(color)
-            else:
-                stage.attach_texture(self.texture)
-        return int(self._stage[0].id)
+        self._drop_stage()
+        stage, depth = Framebuffer(), Renderbuffer(*size, gl.GL_DEPTH24_STENCIL8, samples)
+        stage.attach_renderbuffer(depth, attachment=gl.GL_DEPTH_STENCIL_ATTACHMENT)
+        self._stage, self._staged = [stage, depth], (samples, size, is_direct)
+        if is_direct:
+            stage.attach_texture(self.texture)
+        else:
+            stage.attach_renderbuffer(color := Renderbuffer(*size, self._format, samples))
+            self._stage.append(color)
 
-    def copy(self, source: int, x: int = 0, y: int = 0) -> None:
+    def copy(self, source: int, x: int, y: int) -> None:
         width, height = self.size
         gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, source)
         gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, self.framebuffer.id)
@@ -82,6 +105,7 @@ class Picture:
         )
 
     def read(self) -> Image:
+        gl.glFinish()  # Mesa does not wait for a drawing if an older one still reads this texture.
         gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, self.framebuffer.id)
         try:
             return read_pixels(0, 0, *self.size)
@@ -89,6 +113,7 @@ class Picture:
             gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, 0)
 
     def _drop_stage(self) -> None:
+        self._staged = None
         while self._stage:
             self._stage.pop().delete()
 

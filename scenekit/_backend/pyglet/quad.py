@@ -85,7 +85,8 @@ class Quad(Group):
                 continue
             if hasattr(value, "bind"):
                 value.bind(self._units)
-                gl.glBindSampler(self._units, self._samplers.ids[name in self.sharp])
+                is_sharp = name in self.sharp or getattr(value, "mag_filter", 0) == gl.GL_NEAREST
+                gl.glBindSampler(self._units, self._samplers.ids[is_sharp])
                 value, self._units = self._units, self._units + 1
             self.program[name] = value
         gl.glActiveTexture(gl.GL_TEXTURE0)

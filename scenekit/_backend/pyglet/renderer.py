@@ -50,7 +50,7 @@ class PygletRenderer:
         window = self._window
         projection, view = window.projection, window.view
         studio = Studio(window, viewport.whole.pixels, self._pictures, self._lone_pass)
-        canvas = Canvas(studio, 0, (0, 0), samples=getattr(window.config, "samples", 0) or 0)
+        canvas = Canvas(studio, 0, samples=getattr(window.config, "samples", 0) or 0)
         self._pictures.age()
         try:
             paint(canvas)
