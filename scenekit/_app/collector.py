@@ -14,11 +14,13 @@ from scenekit._stack.operation import Operation
 from scenekit._stack.scene import Scene
 
 _FROZEN_BY_PYTHON = 5000  # Python 3.12 counts a few hundred immortal objects as frozen.
+_MANY = 50_000  # Walking this many objects takes a good part of a frame.
 
 
 class Collector:
     is_due = False  # Whether to collect once the next frame is on the screen.
     _is_in_charge = False
+    _has_new_screen = False
     _must_thaw = False  # Whether much of what is frozen may be garbage.
     _frozen = _frozen_since = 0  # At the last full collection, and after it.
 
@@ -36,11 +38,12 @@ class Collector:
     def swapped(self, operation: Operation) -> None:
         """The next frame is a cover, a cut to another screen, or the first of a pause."""
         if self._is_in_charge and (plan := operation.plan):
-            self.is_due |= (
-                operation.request.kind in ("cover", "suspend")
-                or any(scene.pauses_below for scene in plan.add)
-                or any(_is_screen(entry.scene) for entry in plan.remove)
+            self._has_new_screen |= any(
+                map(_is_screen, (*plan.add, *(e.scene for e in plan.remove)))
             )
+            is_pause = any(scene.pauses_below for scene in plan.add)
+            is_still = is_pause or operation.request.kind in ("cover", "suspend")
+            self.is_due |= self._has_new_screen or is_still
 
     def ended(self, operation: Operation) -> None:
         # Until now the operation itself has kept them alive.
@@ -48,17 +51,18 @@ class Collector:
             self._must_thaw |= any(_is_screen(entry.scene) for entry in plan.remove)
 
     def collect(self) -> None:
-        # Each pause also freezes a few objects that were about to die.
+        # Each freeze also catches a few objects that were about to die.
         if is_full := self._must_thaw or self._frozen_since >= self._frozen / 4:
             gc.unfreeze()
         gc.collect()
         count = len(gc.get_objects())
-        gc.freeze()
-        gc.collect()  # Python times its full collections by how many objects the last one saw.
-        self._frozen, self._frozen_since = (
-            (count, 0) if is_full else (self._frozen, self._frozen_since + count)
-        )
-        self.is_due = self._must_thaw = False
+        # A menu is not worth freezing. It would outlive its closing, with all that it holds.
+        if is_full or self._has_new_screen or count > _MANY:
+            gc.freeze()
+            gc.collect()  # Python times its full collections by how many objects the last one saw.
+            self._frozen_since = 0 if is_full else self._frozen_since + count
+            self._frozen = count if is_full else self._frozen
+        self.is_due = self._must_thaw = self._has_new_screen = False
 
 
 def _is_screen(scene: Scene) -> bool:

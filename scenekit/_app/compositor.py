@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, cast
 from scenekit._app.filtering import Chain
 from scenekit._app.painting import bare_scene, draw_scene
 from scenekit._app.pane import Pane
-from scenekit._backend.ports import Canvas, Paint, Picture
+from scenekit._backend.ports import Canvas, Paint, Picture, Step
 from scenekit._backend.pyglet import objects, sprites
 from scenekit._backend.viewport import Area
 from scenekit._base.errors import SceneError
@@ -19,6 +19,14 @@ from scenekit._stack.scope import Cleanup, Release, Scope
 if TYPE_CHECKING:
     from PIL.Image import Image
     from pyglet.graphics import Batch
+
+
+_MASKED = """#version 330 core
+in vec2 sk_uv;
+out vec4 result;
+uniform sampler2D sk_picture, mask;
+void main() { result = texture(sk_picture, sk_uv) * texture(mask, sk_uv).a; }
+"""
 
 
 class Compositor:
@@ -80,10 +88,28 @@ class Compositor:
 
     def _draw_layers(self, canvas: Canvas) -> None:
         self.main.draw(canvas)
-        for pane in self.main.above():
-            pane.draw(canvas)
+        self._draw_app_layers(canvas)
         if not ((run := self.main.run) and run.hides_overlay):
             self._draw_overlay(canvas)
+        elif (
+            self._overlay
+            and self._overlay.top_groups
+            and any(p.visible() for p in self.main.above())
+        ):
+            self._draw_overlay_on_app_layers(canvas)
+
+    def _draw_app_layers(self, canvas: Canvas) -> None:
+        for pane in self.main.above():
+            pane.draw(canvas)
+
+    def _draw_overlay_on_app_layers(self, canvas: Canvas) -> None:
+        """An effect has hidden the overlay, but a cursor must not sink beneath a console."""
+        area = self.main.viewport().scenes
+        mask = canvas.paint(area, self._draw_app_layers, opaque=False)
+        overlay = canvas.paint(area, self._draw_overlay, opaque=False)
+        canvas.show(area, overlay, [Step(_MASKED, "overlay", {"mask": mask.texture})])
+        self.renderer.give_back(overlay)
+        self.renderer.give_back(mask)
 
     def _draw_overlay(self, canvas: Canvas) -> None:
         if self._overlay is not None:
@@ -124,6 +150,12 @@ class Compositor:
         entry = bare_scene(self.main)
         return self._portrait(entry, is_bare=True) if entry and not self._is_painting else None
 
+    @property
+    def is_between_scenes(self) -> bool:
+        """Whether a thumbnail would miss a scene that a layer is just swapping."""
+        panes = (pane for pane in self.main.tree() if pane.owner and pane.machine.running)
+        return any(e.state not in ENTERED for pane in panes for e in pane.machine.entries[-1:])
+
     def _portrait(self, entry: Entry, *, is_bare: bool = False) -> Image | None:
         pane = cast("Pane", entry.machine and entry.machine.host)
         self.renderer.activate()
@@ -131,9 +163,9 @@ class Compositor:
 
         def paint(canvas: Canvas) -> None:
             canvas.wipe(area, (0, 0, 0))
-            draw_scene(pane, canvas, entry, is_bottom=True, is_bare=is_bare)
+            draw_scene(pane, canvas, entry, is_bottom=not is_overlay, is_bare=is_bare)
 
-        area = pane.viewport().scenes
+        area, is_overlay = pane.viewport().scenes, getattr(entry.scene, "is_overlay", False)
         return self._read(area, paint, smooth=not pane.is_pixelated)
 
     def _read(self, area: Area, paint: Paint, *, smooth: bool = True) -> Image | None:

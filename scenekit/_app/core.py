@@ -6,14 +6,15 @@ import functools
 from collections.abc import Callable
 from contextlib import ExitStack
 from time import perf_counter
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 from scenekit._app.collector import Collector
 from scenekit._app.compositor import Compositor
 from scenekit._app.errors import AppErrorPolicy, mark_survivable
 from scenekit._app.handlers import Handlers
 from scenekit._app.link import Link
-from scenekit._app.pane import InnerPane, Pane
+from scenekit._app.mounting import Mounter
+from scenekit._app.pane import Pane
 from scenekit._app.parts import Services, parts_of
 from scenekit._app.saving import Saving
 from scenekit._app.states import AppState, States
@@ -70,11 +71,12 @@ class Core(Owner):
         self.app, self.backend, self.instrument = app, backend, instrument
         self.frames = Frames(max_dt)
         self.errors = AppErrorPolicy(on_error, lambda: self.machine, self._crashed)
-        self.collector, self._layer_owner = Collector(), _LayerOwner(self)
+        self.collector = Collector()
         self.saving = Saving(self.errors, self._scopes)
         make_machine = functools.partial(
             Machine, errors=self.errors, saves=self.saving, instrument=instrument, timeout=timeout
         )
+        self._mounter = Mounter(make_machine, self.collector, self.queued, self._after)
         undo, surface = ExitStack(), Surface(backend.platform.measure, resolution)
         self.services = Services(
             app,
@@ -82,7 +84,7 @@ class Core(Owner):
             self.frames,
             surface,
             route_sprites(_makers_clock, undo),
-            self._layer_owner,
+            self._mounter.add,
         )
 
         self.main = Pane(self.services, make_machine, on_conflict, owner=self)
@@ -116,13 +118,13 @@ class Core(Owner):
 
     def make_inputs(self) -> None:
         self.main.make_inputs()
-        self._layer_owner.keep_modal()
+        self._mounter.keep_modal()
 
     def update(self, dt: float) -> None:
         self.backend.renderer.activate()
         self._input.shared.frame += 1
         self.services.sprites.settle()
-        self._layer_owner.keep_modal()
+        self._mounter.keep_modal()
         self.saving.pass_time(dt)
         dt, began = self.frames.begin(dt), perf_counter()
         self.scope.call("clock", self.app.clock.tick, dt)
@@ -157,9 +159,7 @@ class Core(Owner):
 
     def ended(self, operation: Operation) -> None:
         app, machine, kind = self.app, self.machine, operation.request.kind
-        self.collector.ended(operation)
-        if self.is_running:
-            self.frames.expect_slow_frames()
+        self._after(operation)
         if operation.errors:
             app.failure = operation.errors[0]
         elif machine.shutdown or operation.plan is None or kind in _UNSEEN:
@@ -171,6 +171,12 @@ class Core(Owner):
             self.states.set(state if app.failure is None else AppState.failure, operation.fail)
             if operation.errors:
                 mark_survivable(operation.errors, bool(machine.entries) or machine.is_navigating)
+
+    def _after(self, operation: Operation) -> None:
+        """For an operation of any layer."""
+        self.collector.ended(operation)
+        if self.is_running:
+            self.frames.expect_slow_frames()
 
     def _crashed(self, error: BaseException) -> None:
         self.app.failure = error
@@ -187,42 +193,6 @@ class Core(Owner):
         await self.scope.end_tasks(shutdown.fail)
         await self.saving.finish()
         await self.scope.release(shutdown.fail)
-
-
-class _LayerOwner(Owner):
-    """Follows the other layers, whose operations make no state."""
-
-    def __init__(self, core: Core) -> None:
-        self._core = core
-        self._navigating: set[InnerPane] = set()
-
-    def keep_modal(self) -> None:
-        for pane in list(self._navigating):
-            if not pane.keep_modal():
-                self._navigating.discard(pane)
-
-    def queued(self, operation: Operation) -> None:
-        self._navigating.add(_pane_of(operation))
-        self._core.link.watch(operation)
-
-    def swapped(self, operation: Operation) -> None:
-        if _pane_of(operation).is_prominent:
-            self._core.collector.swapped(operation)
-
-    def ended(self, operation: Operation) -> None:
-        core = self._core
-        core.collector.ended(operation)
-        self.keep_modal()
-        if core.is_running:
-            core.frames.expect_slow_frames()
-        mark_survivable(operation.errors)  # The game is still there.
-
-    async def close(self, shutdown: Operation) -> None:
-        _pane_of(shutdown).unmount()
-
-
-def _pane_of(operation: Operation) -> InnerPane:
-    return cast("InnerPane", cast("Machine", operation.stack).host)
 
 
 def _makers_clock() -> GameClock | None:

@@ -114,7 +114,8 @@ class ScreenLayers:
 
         It takes the same options as `AppScene.add_layer`.
         """
-        return self._compositor.main.add_layer(None, area, player, on_conflict)
+        main = self._compositor.main
+        return main.services.add_layer(main, None, area, player, on_conflict)
 
     def on_resize(self, fn: Callable[[int, int], object]) -> AppRegistration:
         """Call `fn(width, height)` before the first frame at each new size."""

@@ -41,4 +41,4 @@ class LoadingBar:
             bar.position, bar.width, bar.height = (width // 4, y), width // 2, unit // 2
         self._status.font_size, self._note.font_size = unit, max(7, unit * 2 // 3)
         self._status.position = middle, y + unit, 0
-        self._note.position, self._note.width = (middle, y - unit, 0), width * 4 // 5
+        self._note.position, self._note.width = (middle, y - unit, 0), max(1, width * 4 // 5)

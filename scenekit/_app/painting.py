@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 def draw_stack(
     pane: Pane, canvas: Canvas, entries: Sequence[Entry], above: Mapping[Entry, float] | None = None
 ) -> None:
-    """Draw from the ground up. The filters of the overlays `above` are mixed in, by their shares."""
+    """Draw from the ground up. Each overlay `above` adds its share of what its filters make."""
     if above and (
         shares := {e: share for e, share in above.items() if share and _filters_beneath(e)}
     ):
@@ -44,6 +44,7 @@ def _draw_backdrop(
     pane: Pane, canvas: Canvas, entries: Sequence[Entry], shares: Mapping[Entry, float]
 ) -> None:
     viewport, look = pane.viewport(), None
+    area = viewport.scenes.cropped()
     backdrops = {entry: cast("Backdrop", parts_of(entry).backdrop) for entry in shares}
     if entries:
         ground = entries[0].call("draw", _solid, entries[0].scene)
@@ -53,14 +54,14 @@ def _draw_backdrop(
     if not all(backdrop.has(look) for backdrop in backdrops.values()):
         draw_stack(pane, canvas, entries)
         for backdrop in backdrops.values():
-            backdrop.take(canvas, viewport.scenes, look)
+            backdrop.take(canvas, area, look)
     else:
         _clear(pane, canvas, viewport, None)
         if shown:
-            next(iter(backdrops.values())).show_unfiltered(canvas, viewport.scenes)
+            next(iter(backdrops.values())).show_unfiltered(canvas, area)
     for entry, share in shares.items():
         shown += share
-        entry.call("filters", backdrops[entry].show, canvas, viewport.scenes, share / shown)
+        entry.call("filters", backdrops[entry].show, canvas, area, share / shown)
 
 
 def _look(pane: Pane, entries: Sequence[Entry]) -> list[object] | None:

@@ -22,7 +22,7 @@ from scenekit._input.context import InputContext, listener_of
 from scenekit._input.seats import Seat
 from scenekit._stack.activity import Role, current, needs_stack
 from scenekit._stack.entry import Entry, State, entry_of
-from scenekit._stack.ports import Host, Owner
+from scenekit._stack.ports import Host
 from scenekit._stack.scene import Scene
 from scenekit._stack.scope import Cleanup, Holding, Lifetime, Readiness, Release
 from scenekit._time import clock as clocks
@@ -48,7 +48,9 @@ class Services:
     frames: Frames
     surface: Surface
     sprites: sprites.SpriteRouter
-    layer_owner: Owner  # Follows the operations of every layer but the main one.
+    add_layer: Callable[
+        [AppHost, Entry | None, Fractions | None, int | None, OnConflict | None], Layer
+    ]
     gates: dict[int, Gate] = attrs.Factory(dict)
 
 
@@ -67,15 +69,6 @@ class AppHost(Host):
         """`view` as it is drawn with."""
         is_pixelated = self.services.surface.resolution.pixelated
         return objects.snapped(view) if is_pixelated else view
-
-    def add_layer(
-        self,
-        owner: Entry | None,
-        area: Fractions | None,
-        player: int | None,
-        on_conflict: OnConflict | None,
-    ) -> Layer:
-        raise NotImplementedError
 
 
 class Parts:
@@ -161,7 +154,9 @@ class Parts:
         return self.sprite_clocks[lifetime]
 
     def make_clock(self, host: AppHost) -> GameClock:
-        clock = self.clock = clocks.watched_clock(needs_stack)
+        clock = self.clock = clocks.watched_clock(
+            lambda done: needs_stack(done, self.entry.is_stalled)
+        )
         self._own(ClockHolding(clock, self.entry.runner, host.services.gates, self.ticked))
         self._own(Cleanup(lambda: clocks.close(clock)))
         return clock

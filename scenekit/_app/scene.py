@@ -203,7 +203,7 @@ class AppScene(Scene, Generic[Result]):
             on_conflict: The default for its navigations, in place of this scene's layer's.
         """
         entry, host = _in_play(self, "add_layer()")
-        return host.add_layer(entry, area, player, on_conflict)
+        return host.services.add_layer(host, entry, area, player, on_conflict)
 
     # The picture.
 

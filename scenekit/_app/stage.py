@@ -37,6 +37,10 @@ class MainStage:
         unpopped = ([entry for entry in stack if entry not in popped] for stack in (new, old))
         return next((s for s in (*unpopped, new) if any(e.scene.restorable for e in s)), old)
 
+    @property
+    def is_between_scenes(self) -> bool:
+        return self._compositor.is_between_scenes
+
     def picture(self, *, of_place: bool) -> Image | None:
         entries = self._machine.entries
         if of_place and not any(e.scene.restorable and e.state in ENTERED for e in entries):

@@ -9,6 +9,7 @@ from typing import Literal, TypeAlias
 import attrs
 
 Size: TypeAlias = tuple[int, int]
+Rect: TypeAlias = tuple[int, int, int, int]  # x, y, width, height
 Fit: TypeAlias = Literal["letterbox", "expand"]
 
 
@@ -16,18 +17,34 @@ Fit: TypeAlias = Literal["letterbox", "expand"]
 class Area:
     """A rectangle of the framebuffer, and the scene pixels that it spans."""
 
-    pixels: tuple[int, int, int, int]  # x, y, width, height
+    pixels: Rect
     size: Size
-    clips: bool = False  # Whether others draw beside it, so that even a clear must stay within it.
+    clip: Rect | None = None  # For a part of another area: what it may draw on, even by a clear.
+
+    @property
+    def is_hidden(self) -> bool:
+        return self.clip is not None and 0 in self.clip[2:]
 
     def part(self, x: int, y: int, width: int, height: int) -> Area:
         """A rectangle of its scene pixels. Parts that touch there leave no gap on the screen."""
         left, bottom, across, up = self.pixels
-        x0, x1 = (round(edge * across / self.size[0]) for edge in (x, x + width))
-        y0, y1 = (round(edge * up / self.size[1]) for edge in (y, y + height))
-        return Area(
-            (left + x0, bottom + y0, max(x1 - x0, 1), max(y1 - y0, 1)), (width, height), clips=True
+        x0, x1 = (left + round(edge * across / self.size[0]) for edge in (x, x + width))
+        y0, y1 = (bottom + round(edge * up / self.size[1]) for edge in (y, y + height))
+        left, bottom, across, up = self.clip or self.pixels
+        corner = max(x0, left), max(y0, bottom)
+        seen = max(0, min(x1, left + across) - corner[0]), max(0, min(y1, bottom + up) - corner[1])
+        pixels = x0, y0, max(1, x1 - x0), max(1, y1 - y0)
+        return Area(pixels, (max(1, width), max(1, height)), (*corner, *seen))
+
+    def cropped(self) -> Area:
+        """As much of it as can be seen."""
+        if self.clip in (None, self.pixels) or self.is_hidden:
+            return self
+        assert self.clip is not None
+        width, height = (
+            max(1, round(self.size[n] * self.clip[2 + n] / self.pixels[2 + n])) for n in (0, 1)
         )
+        return Area(self.clip, (width, height), self.clip)
 
 
 @attrs.frozen
@@ -69,7 +86,7 @@ class Pixelation:
         y = math.ceil((window[1] - bottom - up) * height / up)
         size = width + 2 * x, height + 2 * y
         small = Viewport(Area((x, y, width, height), scenes.size), Area((0, 0, *size), size))
-        return cls(small, scenes.part(-x, -y, *size))
+        return cls(small, Area(scenes.part(-x, -y, *size).pixels, size))
 
 
 def check_size(name: str, size: Size) -> Size:

@@ -43,7 +43,7 @@ class Listener:
     owner: Any = None  # On whose behalf its handlers run.
     seat = APP_WIDE
     is_focused = False
-    _has_pointer = False  # Whether the pointer is within its seat's rectangle.
+    _has_pointer = False  # Whether the pointer is within its seat's place.
 
     def __init__(self, own: Table, *, modal: bool = False) -> None:
         self.own, self.modal = own, modal
@@ -108,7 +108,7 @@ class Listener:
             return self._hears(event.args[0]) and self._notify(event)
         if not self._hears(None) and kind in (*MOUSE_EVENTS, *TEXT_EVENTS):
             return False
-        if kind not in MOUSE_EVENTS or self.seat.rect() is None:
+        if kind not in MOUSE_EVENTS or self.seat.place() is None:
             return self._notify(event)
         is_inside = kind != "on_mouse_leave" and self.seat.contains(*event.args[:2])
         if is_inside != self._has_pointer:  # Its area has edges, as a window does.
@@ -122,7 +122,7 @@ class Listener:
 
     def _notify(self, event: InputEvent) -> bool:
         """Offer `event` to the pyglet handlers, newest first, until one returns `True`."""
-        if event.type in MOUSE_EVENTS and self.seat.rect():
+        if event.type in MOUSE_EVENTS and self.seat.place():
             event = attrs.evolve(event, args=(*self.seat.locate(*event.args[:2]), *event.args[2:]))
         for obj in (*reversed(list(self.objects)), self.scene) if self.objects else (self.scene,):
             for name, args in (("handle_input", (event,)), (event.type, event.args)):

@@ -5,9 +5,9 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Callable
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
-Rect: TypeAlias = tuple[int, int, int, int]
+from scenekit._backend.viewport import Area
 
 
 class Players:
@@ -44,7 +44,7 @@ class Seat(NamedTuple):
 
     level: tuple[float, ...] = (math.inf,)  # Higher goes first.
     player: int | None = None
-    rect: Callable[[], Rect | None] = lambda: None  # Its part of the main stack's scene pixels.
+    place: Callable[[], Area | None] = lambda: None  # Its part of the main stack's scene pixels.
 
     def at(self, rank: float) -> Seat:
         """A seat within this one's level."""
@@ -54,10 +54,10 @@ class Seat(NamedTuple):
         return None in (self.player, other.player) or self.player == other.player
 
     def locate(self, x: float, y: float) -> tuple[float, float]:
-        return (x - rect[0], y - rect[1]) if (rect := self.rect()) else (x, y)
+        return (x - place.pixels[0], y - place.pixels[1]) if (place := self.place()) else (x, y)
 
     def contains(self, x: float, y: float) -> bool:
-        rect = self.rect()
+        rect = place.clip if (place := self.place()) else None
         return rect is None or (0 <= x - rect[0] < rect[2] and 0 <= y - rect[1] < rect[3])
 
 

@@ -152,7 +152,7 @@ class Clerk:
                 draft = self._draft(slot, order)
             except SaveError as error:  # The game did not make this call, so it cannot catch this.
                 return DiskJob(Known(None, error), self._report)
-            if draft.keys.is_news_after(slot.asked):
+            if draft.keys.is_news_after(slot.asked) or slot.awaits_picture:
                 self._illustrate(slot, draft, order, after_leaving=after_leaving)
 
         def save() -> None:
@@ -193,5 +193,6 @@ class Clerk:
     ) -> None:
         """For a draft that has something new. A picture is too slow to take for every one."""
         slot.asked = draft.keys
-        if self.stage and order.thumbnail:
+        slot.awaits_picture = bool(self.stage and order.thumbnail and self.stage.is_between_scenes)
+        if self.stage and order.thumbnail and not slot.awaits_picture:
             draft.picture = self.stage.picture(of_place=order.place or after_leaving)

@@ -21,6 +21,7 @@ class SlotState:
     order: Order | None = None  # While it is open.
     asked: Keys | None = None  # Those of the newest write, unless it has failed.
     unsaved_place: Sequence[Scene] = ()  # An open slot's, until it is on the disk.
+    awaits_picture = False  # Whether the newest write had to go without its thumbnail.
     revision = 0  # Grows whenever this store changes its files.
     _stored: Keys | None = None
     _stamp: object = None
@@ -96,7 +97,7 @@ class SlotState:
 
     def save(self, draft: Draft, version: int) -> None:
         """Write an open slot's value if it has changed."""
-        if draft.keys.is_news_after(self._stored) or draft.problems:
+        if draft.keys.is_news_after(self._stored) or draft.problems or draft.picture is not None:
             self.write(draft, version, is_automatic=True)
         self._place_saved(draft)
 

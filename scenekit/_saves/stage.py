@@ -15,6 +15,10 @@ class Stage(Protocol):
     def entries(self) -> Sequence[Entry]:
         """The scenes that the player's place is among, bottom first."""
 
+    @property
+    def is_between_scenes(self) -> bool:
+        """Whether a picture would have a hole in it just now."""
+
     def picture(self, *, of_place: bool) -> Image | None:
         """With `of_place`, there is none unless a restorable scene is on the stack."""
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 import asyncio
 import contextvars
 import enum
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from scenekit._base.errors import SceneError
@@ -33,6 +34,7 @@ class Activity:
 
     __slots__ = (
         "blocking",
+        "is_stalled",
         "owner",
         "retired",
         "role",
@@ -55,6 +57,7 @@ class Activity:
         self.retired = False  # A task that was cancelled because its owner is leaving.
         self.saves_for: Scope | None = None  # Whose save work this is.
         self.stack_wait: asyncio.Future[None] | None = None
+        self.is_stalled: Callable[[], bool] | None = None  # Whether that wait needs the player.
 
     def __str__(self) -> str:
         return self.what if self.owner is None else self.owner.describe(self.what)
@@ -81,10 +84,12 @@ def blocking(runner: Runner | None) -> Activity | None:
     return activity if runner.depends_on(activity.runner) else None
 
 
-def needs_stack(future: asyncio.Future[None]) -> asyncio.Future[None]:
+def needs_stack(
+    future: asyncio.Future[None], is_stalled: Callable[[], bool] | None = None
+) -> asyncio.Future[None]:
     """Note a wait that cannot end once its scene is leaving, so that no shield protects it."""
     if activity := current.get():
-        activity.stack_wait = future
+        activity.stack_wait, activity.is_stalled = future, is_stalled
     return future
 
 

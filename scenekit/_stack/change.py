@@ -9,6 +9,7 @@ from typing import Literal
 import attrs
 
 from scenekit._base.errors import SceneError, add_note
+from scenekit._base.pending import Outcome
 from scenekit._base.registration import Registry
 from scenekit._stack.activity import Activity
 from scenekit._stack.entry import ENTERED, State, entry_of
@@ -117,7 +118,8 @@ class Change:
     async def _prepare(self) -> None:
         op, roster = self._op, self._roster
         await self._begin()
-        if self._plan.transition is not None and not op.hurry.is_set and not roster.suspended:
+        is_seen = self._is_seen()
+        if is_seen and self._plan.transition is not None and not op.hurry.is_set:
             await self._start_transition()
         if not roster.is_reconciled:  # Going back was put off, for the scenes that this removes.
             await roster.reconcile(self._fail, self._kept_by_next)
@@ -125,7 +127,7 @@ class Change:
             self._make_plan()  # A scene that could not re-enter is gone.
         if self._playback and not op.hurry.is_set:
             await self._cover(self._playback)
-        if op.cover:
+        if op.cover and is_seen:
             await self._run_blocks(op.cover)
         await self._save_leaving()
         if self._plan.remove and self._runner.parent is None:
@@ -134,6 +136,14 @@ class Change:
             await self._bring_in()
         self._go_on()
         await self._commit()
+
+    def _is_seen(self) -> bool:
+        """Whether an effect would have anyone to watch it."""
+        op, owner = self._op, self._runner.scene
+        if op.cover and op.source and op.source.state is State.SUSPENDED:
+            return False  # It would hide the menu above that scene.
+        owners = owner.lineage() if owner else ()
+        return not self._roster.suspended and all(each.state is State.AWAKE for each in owners)
 
     async def _begin(self) -> None:
         self._op.phase = Phase.PREPARING
@@ -304,8 +314,15 @@ class Change:
         self._go_on()
         self._play_on(True)  # A block may wait on its scene's clock.
         cover.hidden.finish(None)
-        activity = Activity("a covered block", self._runner)
-        await self._runner.run(activity, lambda: cover.free, self._fail, self._op.hurry)
+        while cover.holders:
+            cover.news = Outcome()
+            await self._roster.reconcile(self._fail)
+            self._schedule.refresh()
+            if cover.is_stalled and not self._roster.suspended:
+                return  # Or the block would wait for a player who has no input.
+            activity = Activity("a covered block", self._runner)
+            await self._runner.run(activity, lambda: cover.news, self._fail, self._op.hurry)
+            self._go_on()
 
     def _play_on(self, plays_on: bool) -> None:
         if plays_on != self._op.plays_on:

@@ -38,6 +38,6 @@ class Covered:
     def _let_go(self) -> None:
         self._cover.holders.remove(self._holder)
         if not self._cover.holders:
-            self._cover.free.finish(None)
+            self._cover.news.finish(None)
             if self._operation.phase in (Phase.HELD, Phase.QUEUED):
                 self._operation.cancel()

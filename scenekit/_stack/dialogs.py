@@ -11,7 +11,7 @@ from scenekit._stack.entry import Dismissal, Entry, entry_of
 from scenekit._stack.machine import Machine
 from scenekit._stack.operation import Operation, SceneOperation
 from scenekit._stack.request import Default
-from scenekit._stack.scope import Cleanup, Lifetime, Release
+from scenekit._stack.scope import Cleanup, Lifetime, Readiness, Release
 
 
 async def ask(machine: Machine, push: Callable[[], Operation], default: object) -> object:
@@ -20,7 +20,15 @@ async def ask(machine: Machine, push: Callable[[], Operation], default: object) 
     await refuse_endless_wait(machine.runner, "ask()", fix)
     operation, dialog = push(), None
     (scene,) = operation.request.scenes
-    gone: Outcome[None] = Outcome(wait=machine.runner.wait_for_stack)
+
+    def lacks_input() -> bool:
+        return (
+            machine.is_idle and dialog is not None and dialog.readiness is not Readiness.HAS_INPUT
+        )
+
+    gone: Outcome[None] = Outcome(
+        wait=lambda done: machine.runner.wait_for_stack(done, lacks_input)
+    )
 
     def opened() -> None:
         nonlocal dialog

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import attrs
 
 from scenekit._stack.activity import Role
-from scenekit._stack.scope import Lifetime, Scope
+from scenekit._stack.scope import Lifetime, Readiness, Scope
 
 if TYPE_CHECKING:
     from scenekit._stack.job import Job
@@ -86,6 +86,12 @@ class Entry(Scope):
         while entry:
             yield entry
             entry = entry.runner.scene
+
+    def is_stalled(self) -> bool:
+        """Whether it is stopped, and by more than an operation that will end by itself."""
+        queues = (entry.machine.queue for entry in self.lineage() if entry.machine)
+        is_passing = any(queue and not queue[0].plays_on for queue in queues)
+        return self.readiness is Readiness.STOPPED and not is_passing
 
     def start_task(
         self, work: Callable[[], Awaitable[T]], what: str, role: Role = Role.TASK

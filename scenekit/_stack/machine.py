@@ -234,6 +234,20 @@ class Machine:
         """Whether `operation` is queued behind the `covered` block that is running now."""
         return operation.phase is Phase.QUEUED and self._schedule.is_covering(current.get())
 
+    def mind_cover(self) -> None:
+        """Called on each frame, since a clock that a block waits on may pause at any time."""
+        if (running := self._schedule.running) and running.cover and running.cover.is_stalled:
+            running.cover.news.finish(None)
+
+    def is_muted(self, entry: Entry) -> bool:
+        """Whether it only plays on through a live transition, and would ask on every frame."""
+        running, roster = self._schedule.running, self._roster
+        if running is None or entry not in roster.awake:
+            return False
+        if running.phase is Phase.REVEALING:
+            return entry not in roster.in_play(len(roster.committed))
+        return running.plays_on and running.is_undecided and not running.cover
+
     # Following an owner.
 
     def mount(self, machine: Machine) -> Mount:
@@ -256,6 +270,8 @@ class Machine:
         if state is roster.limit:
             return None
         roster.limit = state
+        if self.running and self.running.cover:
+            self.running.cover.news.finish(None)  # Its block may be waiting for a scene to resume.
         if state is State.EXITED:
             self._cancel_all()
             return self._enqueue(Request("leave"))

@@ -42,7 +42,19 @@ class Cover:
     def __init__(self, runner: Runner) -> None:
         self.holders: list[Activity | None] = []
         self.hidden: Outcome[None] = Outcome(wait=runner.wait_for_stack)  # Or never will be.
-        self.free: Outcome[None] = Outcome()
+        self.news: Outcome[None] = Outcome()  # Has its operation look at things again.
+
+    @property
+    def is_stalled(self) -> bool:
+        """Whether a block waits for something that only the player can move on."""
+        return any(
+            each
+            and each.stack_wait
+            and not each.stack_wait.done()
+            and each.is_stalled
+            and each.is_stalled()
+            for each in self.holders
+        )
 
 
 class Stack(Protocol):

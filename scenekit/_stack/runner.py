@@ -133,11 +133,13 @@ class Runner:
             late.__cause__ = job.error
             fail(late)
 
-    def wait_for_stack(self, future: asyncio.Future[None]) -> Awaitable[None]:
+    def wait_for_stack(
+        self, future: asyncio.Future[None], is_stalled: Callable[[], bool] | None = None
+    ) -> Awaitable[None]:
         if (hook := blocking(self.root)) and hook.runner and not self.depends_on(hook.runner):
             hook.runner._awaited[future] = self
             future.add_done_callback(hook.runner._awaited.pop)
-        return self.instrument.wait(needs_stack(future))
+        return self.instrument.wait(needs_stack(future, is_stalled))
 
     @property
     def in_a_hurry(self) -> bool:

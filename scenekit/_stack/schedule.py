@@ -83,7 +83,7 @@ class Schedule:
             caller = None
         source = self._scene_behind(caller)
         is_busy = on_conflict == "ignore" and any(op.request.kind != "tidy" for op in self.queue)
-        if is_busy or self.is_closed or (caller and self._is_muted(caller, source)):
+        if is_busy or self.is_closed or (caller and self._is_muted(caller)):
             operation.phase = Phase.REFUSED
             operation.finish(False)
             return
@@ -110,16 +110,18 @@ class Schedule:
                     return entry
         return None
 
-    def _is_muted(self, caller: Activity, source: Entry | None) -> bool:
+    def _is_muted(self, caller: Activity) -> bool:
         if caller.role is Role.MADE_UP_RELEASE:
             return True
-        # A scene that plays on through a live transition would ask again on every frame.
-        running, roster = self.running, self._roster
-        if running is None or caller.role is Role.TASK or source not in roster.awake:
+        if caller.role is Role.TASK or not isinstance(owner := caller.owner, Entry):
             return False
-        if running.phase is Phase.REVEALING:
-            return source not in roster.in_play(len(roster.committed))
-        return running.plays_on and running.is_undecided and not running.cover
+        # A scene that is on its way out may still show a toast, but not take its owner away.
+        return owner.is_in_use and any(
+            entry.machine
+            and entry.machine.is_muted(entry)
+            and self._runner.depends_on(entry.runner)
+            for entry in owner.lineage()
+        )
 
     def _must_queue(self, operation: Operation, caller: Activity | None) -> bool:
         if operation.request.adds_only_huds:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from scenekit._backend.ports import Canvas, Picture
 from scenekit._backend.pyglet import objects
@@ -22,12 +22,16 @@ if TYPE_CHECKING:
     from pyglet.graphics import Batch
 
 
+Base: TypeAlias = list[Entry] | None
+"""If an effect moves only overlays, the scenes of their layer that stay where they are."""
+
+
 class Handover(NamedTuple):
     """What an interrupted run last showed, for the next one to start from."""
 
     coverage: float
     picture: Picture | None  # Stands in for the scenes above `base` until the next reveal.
-    base: list[Entry]
+    base: Base
 
 
 class Player:
@@ -56,14 +60,13 @@ class Player:
         self.run, self._handover = None, handover
 
 
-def _base_of(plan: Plan, screen: Screen) -> list[Entry]:
-    """The scenes that stay where they are, while an effect moves only the overlays above them."""
-    moved = (*plan.add, *(entry.scene for entry in plan.remove))
-    if not (isinstance(effect := plan.transition, Transition) and effect._mixes and moved):
-        return []
-    if not all(getattr(scene, "is_overlay", False) for scene in moved):
-        return []
-    return [e for e in screen.visible() if e.depth is not None and e.depth < plan.keep]
+def _base_of(plan: Plan, screen: Screen) -> Base:
+    moved, effect = (*plan.add, *(entry.scene for entry in plan.remove)), plan.transition
+    if not (moved and all(getattr(scene, "is_overlay", False) for scene in moved)):
+        return None
+    base = [e for e in screen.visible() if e.depth is not None and e.depth < plan.keep]
+    mixes = isinstance(effect, Transition) and effect._mixes
+    return base if (mixes if base else not screen.is_main) else None
 
 
 class _RunScope(Scope):
@@ -83,7 +86,7 @@ class Run:
         operation: Operation,
         runner: Runner,
         screen: Screen,
-        base: list[Entry],
+        base: Base,
         ended: Callable[[Handover | None], None],
     ) -> None:
         self.transition, self.screen, self.clock = transition, screen, screen.clock
@@ -109,7 +112,7 @@ class Run:
     def area(self) -> Area:
         return self._area_for(self.transition, self._base)
 
-    def _area_for(self, transition: Transition, base: list[Entry]) -> Area:
+    def _area_for(self, transition: Transition, base: Base) -> Area:
         viewport = self.screen.viewport()
         return viewport.whole if transition.cover_screen and not base else viewport.scenes
 
@@ -158,19 +161,19 @@ class Run:
             self.ctx.phase = "done"
             self._ended(handover)
 
-    def _hand_over(self, successor: Transition, base: list[Entry]) -> Handover:
+    def _hand_over(self, successor: Transition, base: Base) -> Handover:
         coverage, picture, screen = self.ctx.coverage, None, self.screen
         if successor._continues(self.transition):
             if self.ctx.phase != "reveal":
                 picture, self.old = self.old, None
-            return Handover(coverage, picture, [])
+            return Handover(coverage, picture, None if self.screen.is_main else self._base)
         # Only what stands still in both effects can be left out of the picture.
-        base = base[: len(self._base)]
+        base = None if base is None or self._base is None else base[: len(self._base)]
         area = self._area_for(successor, base)
 
         def draw(canvas: Canvas) -> None:
-            if len(base) < len(self._base):
-                self._draw_base(canvas, len(base))
+            if self._base and len(base or ()) < len(self._base):
+                self._draw_base(canvas, len(base or ()))
             self._draw_effect(canvas)
 
         def paint(canvas: Canvas) -> None:
@@ -195,12 +198,12 @@ class Run:
     # A frame.
 
     def draw(self, canvas: Canvas) -> None:
-        if self._base:
+        if self._base is not None:
             self._draw_base(canvas)
         self._draw_effect(canvas)
 
     def _moving(self) -> list[Entry]:
-        return [entry for entry in self.screen.visible() if entry not in self._base]
+        return [entry for entry in self.screen.visible() if entry not in (self._base or ())]
 
     def _draw_base(self, canvas: Canvas, start: int = 0) -> None:
         """An overlay's filters on what it covers do not move with it. They fade."""
@@ -208,7 +211,7 @@ class Run:
         opacities = dict.fromkeys(self._old_entries, 1 - shown)
         for entry in self._moving() if shown else ():
             opacities[entry] = opacities.get(entry, 0) + shown
-        base = [entry for entry in self.screen.visible() if entry in self._base[start:]]
+        base = [entry for entry in self.screen.visible() if entry in (self._base or [])[start:]]
         if start:
             self.screen.draw_overlays(canvas, base)
         else:
@@ -253,7 +256,7 @@ class Run:
         return canvas.capture(self.area, into)
 
     def _draw_scenes(self, canvas: Canvas, entries: list[Entry]) -> None:
-        if self._base:
+        if self._base is not None:
             self.screen.draw_overlays(canvas, entries)
         else:
             self.screen.draw_scenes(canvas, entries)

@@ -34,7 +34,7 @@ def is_frozen(obj):
 
 
 def play(script):
-    """Run `script(app, frames)` beside a game, and return the full collections that it saw."""
+    """Run `script(app, frames)` beside a game, where `frames` counts full collections."""
 
     async def direct(app):
         async def frames():
@@ -111,6 +111,19 @@ def test_a_pause_collects_but_nothing_that_happens_in_play_does():
         ):
             navigate()
             assert bool(await frames()) == collects
+
+    play(script)
+
+
+def test_menus_do_not_pile_up():
+    async def script(app, frames):
+        knots = []
+        for _ in range(3):
+            await app.push(Pause())
+            await frames()
+            knots.append(weakref.ref(app.scenes.top.knot))
+            await app.pop()
+        assert [knot() for knot in knots[:2]] == [None] * 2
 
     play(script)
 

@@ -564,3 +564,59 @@ async def test_a_thousand_layers_and_filters_leave_gl_objects_flat(gl_pilot):
 
     before = await churn(126)
     assert await churn(1008) == before
+
+
+async def test_a_layer_that_overhangs_is_cut_off_at_its_owners_edge():
+    async with Pilot((160, 40), gl=True, virtual_size=(80, 40)) as pilot:
+        await pilot.app.boot(game := Flat(BLUE))
+        await game.add_layer(area=(-0.25, 0, 0.75, 1)).push(left := Flat(GREEN))
+        await left.add_layer(area=(0.75, 0, 1, 1)).push(Flat(RED), transition=Slide())
+        await game.add_layer(area=(0.75, 0, 0.5, 1)).push(glass := Flat(None, is_overlay=True))
+        glass.add_filter(Blur(), beneath=True)
+        await pilot.step()
+        row = [pixel(pilot, x, 20) for x in (39, 40, 79, 80, 119, 120)]
+        assert all(map(near, row, [BLACK, GREEN, RED, BLUE, BLUE, BLACK]))
+
+
+@pytest.mark.parametrize("effect", [Crossfade(), Fade(color="#0000")], ids=repr)
+async def test_a_filter_beneath_fades_in_on_a_layer_of_its_own(gl_pilot, effect):
+    await gl_pilot.app.boot(Flat(RED))
+    menu = Recorder(
+        "p", [], is_overlay=True, enter=lambda s: s.add_filter(Grayscale(), beneath=True)
+    )
+    pushing, reds = gl_pilot.app.layers.add().push(menu, transition=effect), []
+    while not pushing.done:
+        await gl_pilot.step()
+        reds.append(pixel(gl_pilot)[0])
+    assert (reds[0], reds[-1]) == (255, 76)
+    assert max(a - b for a, b in itertools.pairwise(reds)) < 12
+
+
+async def test_an_effect_hides_the_overlay_except_where_it_is_on_an_app_layer(gl_pilot):
+    app = gl_pilot.app
+    _cursor = Rectangle(0, 0, 20, 20, WHITE, batch=app.layers.overlay)
+    await app.layers.add().push(Box((10, 0, 20, 20), RED))
+    app.boot(Recorder("a", [], load=Gate()), transition=Fade(color=GREEN))
+    await gl_pilot.advance(1)
+    assert [pixel(gl_pilot, x, 5) for x in (5, 15, 25)] == [GREEN, WHITE, RED]
+
+
+async def test_a_checkpoint_from_a_layers_enter_gets_its_thumbnail_afterwards(gl_pilot):
+    async def checkpoint(_):
+        (await app.saves.open("slot", list[int], thumbnail=True)).append(1)
+        await app.save()
+
+    app = gl_pilot.app
+    await app.boot(game := AppScene())
+    await (levels := game.add_layer()).push(Flat(RED))
+    await levels.replace(Recorder("next", [], enter=checkpoint, clear_color=BLUE))
+    assert (await app.saves.slots())[0].thumbnail.getpixel((5, 5)) == BLUE
+
+
+async def test_a_colour_in_text_can_be_tweened(gl_pilot):
+    await gl_pilot.app.boot(scene := Flat("#000"))
+    scene.clock.tween(scene, 1, clear_color="#FF0000")
+    await gl_pilot.advance(0.5)
+    assert near(pixel(gl_pilot), (128, 0, 0))
+    with pytest.raises(ValueError, match="#ff8000"):
+        Fade(color="red")

@@ -256,7 +256,17 @@ class Machine(RuleBasedStateMachine):
             except Boom as error:
                 self.reported.append(error)
 
-        self.later(lambda: self.asks.append(asyncio.create_task(cover())))
+        async def teleport(scene):
+            async with scene.app.covered(transition), scene.layer.covered(transition):
+                await scene.clock.sleep(seconds)
+
+        def call():
+            if (top := self.layer(place).top) and top.phase in ("awake", "suspended") and place % 2:
+                top.start_task(teleport, top)
+            else:
+                self.asks.append(asyncio.create_task(cover()))
+
+        self.later(call)
 
     @rule(
         place=places,
@@ -368,7 +378,7 @@ class Machine(RuleBasedStateMachine):
     @rule()
     def come_to_rest(self):
         self.wait(0, 1)
-        self.runner.run(self.pilot.until(lambda: not snapshot(self.app).operations))
+        self.runner.run(self.pilot.until(self.is_at_rest))
         assert not (self.exited and self.app.scenes.count)
         for layer in self.layers:
             owner, stack = layer.owner, layer.scenes()
@@ -385,6 +395,16 @@ class Machine(RuleBasedStateMachine):
             assert not self.is_on_top(self.askers[op])
         on_a_stack = {id(scene) for layer in self.layers for scene in layer.scenes()}
         assert {id(s) for s in self.scenes if s.phase != "out"} == on_a_stack
+
+    def is_at_rest(self):
+        """A pause would hold a layer's cover for ever, so that one is taken over."""
+        for layer in self.layers:
+            is_paused = layer.owner.phase == "suspended" if layer.owner else self.suspended
+            if is_paused and any(
+                op == f"cover() on {repr(layer)[1:-1]}" for op in snapshot(self.app).operations
+            ):
+                layer.clear()
+        return not snapshot(self.app).operations
 
     def has_arrived(self, scene):
         return scene is None or (scene.phase != "out" and self.has_arrived(scene.layer.owner))

@@ -72,6 +72,15 @@ def preloaded(app, log):
     return app.replace(scene)
 
 
+def with_layers(app, log):
+    async def fill(game):
+        await game.add_layer().push(AppScene())
+
+    app.push(Recorder("c", log, enter=fill))
+    app.push(level(app, "d", log), on_conflict="queue")
+    return app.reset(AppScene(), on_conflict="queue")
+
+
 OPERATIONS = {
     "push": lambda app, log: app.push([level(app, "c", log), level(app, "d", log)]),
     "pop": lambda app, log: app.pop(transition=Probe(duration=0.03)),
@@ -81,6 +90,7 @@ OPERATIONS = {
     "going back": lambda app, log: app.reset(level(app, "c", log, enter=Boom())),
     "superseded": superseded,
     "preloaded": preloaded,
+    "layers": with_layers,
     "suspend": lambda app, log: app.suspend(),
     "quit": lambda app, log: app.quit(),
 }

@@ -159,3 +159,74 @@ async def test_what_is_earned_under_a_live_cover_is_saved(app, log):
     app.register_save(lambda: log.append(len(level.updates)), scene=level)
     await app.replace(AppScene(), transition=Probe(live=True))
     assert log == [len(level.updates)] == [6]
+
+
+class Dungeon(Recorder):
+    async def respawn(self, stack, wait=None):
+        async with stack.covered(Probe()):
+            await (wait or self.clock.sleep(0.5))
+        self.log.append("respawned")
+
+
+@pytest.mark.parametrize("frame", [None, 0, 3, 10])
+@pytest.mark.parametrize("how", ["suspend", "pause", "dialog"])
+@pytest.mark.parametrize("stack", ["app", "layer"])
+async def test_a_block_on_a_paused_clock_never_locks_the_player_out(
+    pilot, app, log, stack, how, frame
+):
+    await app.boot(game := AppScene())
+    await (levels := game.add_layer()).push(level := Dungeon("level", log))
+    stop, go_on = {
+        "suspend": (app.suspend, app.resume),
+        "pause": (lambda: app.push(AppScene()), app.pop),
+        "dialog": (lambda: levels.push(AppScene()), levels.pop),
+    }[how]
+    if frame is None:
+        await stop()
+    level.start_task(level.respawn, app if stack == "app" else levels)
+    if frame is not None:
+        await pilot.step(frame)
+        stop()
+    await pilot.advance(2)
+    assert log.count("level suspend") == 1
+    assert how == "suspend" or (app.scenes if how == "pause" else levels).top.is_input_enabled
+    go_on()
+    await pilot.advance(2)
+    assert "respawned" in log
+    assert level.is_input_enabled
+
+
+async def test_a_pause_above_a_layer_leaves_its_cover_up(screen, log):
+    await screen.app.boot(game := Flat(RED))
+    await (levels := game.add_layer()).push(level := AppScene())
+
+    async def teleport():
+        async with levels.covered(Fade(color=GREEN, duration=0.1)):
+            await level.clock.sleep(0.5)
+            log.append(pixel(screen))
+
+    level.start_task(teleport)
+    await screen.step(10)
+    await screen.app.push(AppScene())
+    await screen.advance(2)
+    await screen.app.pop()
+    await screen.advance(1)
+    assert log == [GREEN]
+
+
+async def test_a_block_that_asks_on_a_covered_layer_gets_its_answer(pilot, app, log):
+    await app.boot(game := Dungeon("game", log))
+    game.start_task(game.respawn, app, (menus := game.add_layer()).ask(AppScene()))
+    await pilot.until(lambda: menus.top and menus.top.is_input_enabled, timeout=1)
+    menus.top.dismiss()
+    await pilot.step()
+    assert "respawned" in log
+
+
+async def test_a_level_under_a_live_cover_may_toast_but_not_take_its_owner_away(app):
+    await app.boot(game := AppScene("game"))
+    levels, toasts = game.add_layer(), game.add_layer()
+    await levels.push(level := AppScene())
+    level.clock.delay(0.03, lambda: (app.replace(AppScene()), toasts.push(AppScene())))
+    assert await levels.replace(AppScene(), transition=Probe(live=True))
+    assert (names(app.scenes), toasts.count) == (["game"], 1)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from pyglet import gl
@@ -11,10 +12,10 @@ from pyglet.graphics import Batch
 from pyglet.math import Mat4
 
 from scenekit._backend import ports
-from scenekit._backend.pyglet.detour import Detour, Rect
+from scenekit._backend.pyglet.detour import Detour
 from scenekit._backend.pyglet.picture import Picture, Pictures
 from scenekit._backend.pyglet.quad import Quad
-from scenekit._backend.viewport import Area, Size, Viewport
+from scenekit._backend.viewport import Area, Rect, Size, Viewport
 from scenekit._base.color import Color, premultiplied, rgba
 
 IDENTITY = Mat4()
@@ -35,6 +36,20 @@ _FADE = _FILL % "texture(sk_picture, sk_uv) * color"
 @functools.lru_cache(maxsize=8)
 def _projection(size: Size) -> Mat4:
     return Mat4.orthogonal_projection(0, size[0], 0, size[1], -8192, 8192)
+
+
+@contextlib.contextmanager
+def _scissor(box: Rect) -> Iterator[None]:
+    gl.glScissor(*box)
+    gl.glEnable(gl.GL_SCISSOR_TEST)
+    try:
+        yield
+    finally:
+        gl.glDisable(gl.GL_SCISSOR_TEST)
+
+
+def _clipped(box: Rect | None) -> contextlib.AbstractContextManager[None]:
+    return _scissor(box) if box else contextlib.nullcontext()
 
 
 class Studio(NamedTuple):
@@ -77,14 +92,8 @@ class Canvas:
         self.look_at(area, _projection(area.size), IDENTITY if view is None else view)
         if gl.glIsEnabled(gl.GL_DEPTH_TEST):
             gl.glClear(gl.GL_DEPTH_BUFFER_BIT)
-        if self._framebuffer or area.clips:
-            with Detour(
-                self._framebuffer,
-                area.pixels,
-                self._studio.rect,
-                clips=area.clips,
-                opaque=self._opaque,
-            ):
+        if self._framebuffer or area.clip:
+            with Detour(self._framebuffer, area, self._studio.rect, opaque=self._opaque):
                 draw()
         else:
             draw()
@@ -112,21 +121,17 @@ class Canvas:
     ) -> None:
         if self._framebuffer:
             self._bind()
-        if within:
-            gl.glScissor(*within.pixels)
-            gl.glEnable(gl.GL_SCISSOR_TEST)
-        if color is None:
-            gl.glClear(buffers)
-        else:
-            gl.glGetFloatv(gl.GL_COLOR_CLEAR_VALUE, own := (gl.GLfloat * 4)())
-            gl.glClearColor(*color)
-            gl.glClear(buffers)
-            gl.glClearColor(*own)
-        if within:
-            gl.glDisable(gl.GL_SCISSOR_TEST)
+        with _clipped((within.clip or within.pixels) if within else None):
+            if color is None:
+                gl.glClear(buffers)
+            else:
+                gl.glGetFloatv(gl.GL_COLOR_CLEAR_VALUE, own := (gl.GLfloat * 4)())
+                gl.glClearColor(*color)
+                gl.glClear(buffers)
+                gl.glClearColor(*own)
 
     def tint(self, area: Area, color: Color) -> None:
-        self._run(area.pixels, ports.Step(_TINT, "tint", {"color": premultiplied(color)}))
+        self._run(area, ports.Step(_TINT, "tint", {"color": premultiplied(color)}))
 
     # Pictures.
 
@@ -163,7 +168,7 @@ class Canvas:
             source, own = result, into if number == len(steps) else None
             result = pictures.take((width, height), opaque=source.opaque, own=own)
             canvas = Canvas(self._studio, result.framebuffer.id)
-            canvas._run((0, 0, width, height), step, source, blends=False)
+            canvas._run(Area((0, 0, width, height), area.size), step, source, blends=False)
             pictures.give_back(None if source is picture else source)
         self._bind()
         filtered: Picture = result
@@ -183,17 +188,18 @@ class Canvas:
         *earlier, last = steps or (_COPY,)
         source = self.filter(area, picture, earlier) if earlier else picture
         hides = opacity == 1 and (replace or (picture.opaque and last is _COPY))
-        self._run(area.pixels, last, source, blends=not hides)
+        self._run(area, last, source, blends=not hides)
         self._studio.pictures.give_back(source if earlier else None)
 
     def _run(
-        self, rect: Rect, step: ports.Step, source: Picture | None = None, *, blends: bool = True
+        self, area: Area, step: ports.Step, source: Picture | None = None, *, blends: bool = True
     ) -> None:
         batch, quad = self._studio.pass_for(step)
         quad.values, quad.blends = {**step.values, "sk_picture": source and source.texture}, blends
         quad.sharp = ("sk_picture",) if step.sharp else ()
         if self._framebuffer:
             self._bind()
-        gl.glViewport(*rect)
-        batch.draw()
+        gl.glViewport(*area.pixels)
+        with _clipped(area.clip):
+            batch.draw()
         quad.values = {}

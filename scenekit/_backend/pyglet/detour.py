@@ -9,21 +9,19 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import ExitStack
-from typing import Any, TypeAlias
+from typing import Any
 
 from pyglet import gl
 
-Rect: TypeAlias = tuple[int, int, int, int]
+from scenekit._backend.viewport import Area, Rect
 
 
 class Detour:
-    """Within `with`, the window is `rect` of `framebuffer`, which must be bound already."""
+    """Within `with`, the window is `area` of `framebuffer`, which must be bound already."""
 
-    def __init__(
-        self, framebuffer: int, rect: Rect, window: Rect, *, clips: bool, opaque: bool
-    ) -> None:
-        self._framebuffer, self._rect, self._window = framebuffer, rect, window
-        self._clips, self._opaque = clips, opaque
+    def __init__(self, framebuffer: int, area: Area, window: Rect, *, opaque: bool) -> None:
+        self._framebuffer, self._rect, self._window = framebuffer, area.pixels, window
+        self._box, self._opaque = area.clip, opaque
         self._undo = ExitStack()
         self._is_home = True  # Or else the game is drawing into a framebuffer of its own.
         self._viewport: tuple[int, ...] | None = None  # The last that the game asked for.
@@ -35,8 +33,8 @@ class Detour:
         if not self._opaque:
             self._follow(gl.glBlendFunc, self._blended)
             gl.glBlendFunc(gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA)
-        if self._clips:
-            self._clip()
+        if self._box:
+            self._clip(self._box)
             self._undo.callback(gl.glDisable, gl.GL_SCISSOR_TEST)
 
     def __exit__(self, *_: object) -> None:
@@ -69,8 +67,8 @@ class Detour:
         if target != gl.GL_READ_FRAMEBUFFER:
             self._is_home = framebuffer in (0, self._framebuffer)
             self._aim()
-            if self._clips:
-                self._clip()
+            if self._box:
+                self._clip(self._box)
 
     def _viewed(self, *viewport: int) -> None:
         self._viewport = viewport
@@ -83,8 +81,8 @@ class Detour:
         else:
             gl.glViewport(*(asked or (0, 0, *self._rect[2:])))
 
-    def _clip(self) -> None:
-        gl.glScissor(*self._rect)
+    def _clip(self, box: Rect) -> None:
+        gl.glScissor(*box)
         (gl.glEnable if self._is_home else gl.glDisable)(gl.GL_SCISSOR_TEST)
 
     def _blended(self, source: int, destination: int) -> None:
