@@ -10,7 +10,7 @@ from scenekit._app.painting import bare_scene, draw_scene
 from scenekit._app.pane import Pane
 from scenekit._backend.ports import Canvas, Paint, Picture, Step
 from scenekit._backend.pyglet import objects, sprites
-from scenekit._backend.viewport import Area
+from scenekit._backend.viewport import Area, Viewport
 from scenekit._base.errors import SceneError
 from scenekit._base.registration import Registry
 from scenekit._stack.entry import ENTERED, Entry
@@ -50,21 +50,22 @@ class Compositor:
         return self._overlay
 
     def draw(self, *, blank: bool = False) -> None:
-        self._prepare()
+        viewport = self._prepare()
         if self._surface.has_area:
-            viewport = self._surface.viewport()
             self._paint(
                 (lambda canvas: canvas.clear(viewport, None)) if blank else self._draw_frame
             )
 
-    def _prepare(self) -> None:
+    def _prepare(self) -> Viewport:
         self.renderer.activate()
-        if (size := self.main.size) != self._drawn_at:
+        viewport = self._surface.viewport()
+        if (size := viewport.scenes.size) != self._drawn_at:
             self._drawn_at = size
             for resize in self.resizers:
                 self._scope.call("on_resize", resize, *size)
         for pane in (self.main, *self.main.above()):
             pane.prepare(pane.visible())
+        return viewport
 
     def _paint(self, paint: Paint) -> None:
         self._is_painting = True  # A scene's `draw` may save, and must not be drawn for that.
@@ -89,7 +90,7 @@ class Compositor:
     def _draw_layers(self, canvas: Canvas) -> None:
         self.main.draw(canvas)
         self._draw_app_layers(canvas)
-        if not ((run := self.main.run) and run.hides_overlay):
+        if not ((run := self.main.run) and run.scenery.takes_overlay):
             self._draw_overlay(canvas)
         elif (
             self._overlay

@@ -7,7 +7,7 @@ import math
 import os
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import ExitStack
-from typing import TYPE_CHECKING, Any, Self, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Self
 
 import anyio
 
@@ -51,9 +51,6 @@ if TYPE_CHECKING:
     from scenekit._saves.reading import Migrations
     from scenekit._saves.store import SaveStore
     from scenekit.filters import Filter
-
-R = TypeVar("R")
-D = TypeVar("D")
 
 
 class SceneCoordinator(Navigator):
@@ -236,20 +233,6 @@ class SceneCoordinator(Navigator):
     def draw(self) -> None:
         """Draw one frame, without flipping the window, for a game that has its own loop."""
         self._core.draw()
-
-    if TYPE_CHECKING:
-
-        @overload  # type: ignore[override]
-        async def ask(
-            self, scene: AppScene[R], *, transition: TransitionOption = ...
-        ) -> R | None: ...
-        @overload
-        async def ask(
-            self, scene: AppScene[R], default: D, *, transition: TransitionOption = ...
-        ) -> R | D: ...
-        async def ask(
-            self, scene: Any, default: Any = None, *, transition: TransitionOption = ...
-        ) -> Any: ...
 
     # The picture.
 

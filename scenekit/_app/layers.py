@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast, overload
+from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
-from scenekit._app.stack import Navigator, SceneStack, TransitionOption
+from scenekit._app.stack import Navigator, SceneStack
 from scenekit._backend.viewport import Size
 from scenekit._base.errors import SceneError
 from scenekit._base.registration import AppRegistration
@@ -17,11 +17,8 @@ if TYPE_CHECKING:
 
     from scenekit._app.compositor import Compositor
     from scenekit._app.pane import Pane
-    from scenekit._app.scene import AppScene
 
 Fractions: TypeAlias = tuple[float, float, float, float]
-R = TypeVar("R")
-D = TypeVar("D")
 
 
 class Layer(SceneStack):
@@ -71,20 +68,6 @@ class Layer(SceneStack):
     def close(self) -> SceneOperation:
         """Save and exit its scenes, and remove it. On the main stack, this is `quit`."""
         return self.shutdown()
-
-    if TYPE_CHECKING:
-
-        @overload  # type: ignore[override]
-        async def ask(
-            self, scene: AppScene[R], *, transition: TransitionOption = ...
-        ) -> R | None: ...
-        @overload
-        async def ask(
-            self, scene: AppScene[R], default: D, *, transition: TransitionOption = ...
-        ) -> R | D: ...
-        async def ask(
-            self, scene: Any, default: Any = None, *, transition: TransitionOption = ...
-        ) -> Any: ...
 
 
 class ScreenLayers:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractAsyncContextManager
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, cast, get_args
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar, cast, get_args, overload
 
 from scenekit._app.errors import ErrorPolicy
 from scenekit._base.errors import SceneError, check_seconds
@@ -32,6 +32,9 @@ if TYPE_CHECKING:
 
 Scenes: TypeAlias = Scene | Sequence[Scene]
 TransitionOption: TypeAlias = "Transition | Default | None"
+
+R = TypeVar("R")
+D = TypeVar("D")
 
 DEFAULT = Default.TRANSITION
 _POLICIES = get_args(OnConflict)
@@ -113,6 +116,12 @@ class Navigator:
         """Undo `suspend`."""
         return SceneOperation(self._machine.submit(Request("resume"), "queue"))
 
+    @overload
+    async def ask(self, scene: AppScene[R], *, transition: TransitionOption = ...) -> R | None: ...
+    @overload
+    async def ask(
+        self, scene: AppScene[R], default: D, *, transition: TransitionOption = ...
+    ) -> R | D: ...
     async def ask(
         self, scene: Scene, default: Any = None, *, transition: TransitionOption = DEFAULT
     ) -> Any:

@@ -13,15 +13,15 @@ from scenekit._base.pending import Outcome
 from scenekit._base.registration import Registry
 from scenekit._stack.activity import Activity
 from scenekit._stack.entry import ENTERED, State, entry_of
-from scenekit._stack.job import Job
 from scenekit._stack.mount import Steps, family, lead, note_saved, steps_of
 from scenekit._stack.operation import Cover, Operation, Phase, SceneOperation
-from scenekit._stack.ports import Owner, Playback, Saves, Transitions
+from scenekit._stack.ports import Owner, Saves, Transitions
 from scenekit._stack.request import NAVIGATIONS, Kind, Plan
 from scenekit._stack.roster import Roster
 from scenekit._stack.runner import Runner
 from scenekit._stack.scene import Scene
 from scenekit._stack.schedule import Schedule
+from scenekit._stack.show import Show
 
 
 @attrs.frozen
@@ -40,9 +40,8 @@ class _GoBack(Exception):
 
 
 class Change:
-    _playback: Playback | None = None
+    _show: Show | None = None
     _saved_at: Steps | None = None  # Those of the leaving scenes at their latest save.
-    _loading: Job[None] | None = None  # The transition's `while_loading`.
 
     def __init__(
         self,
@@ -79,19 +78,19 @@ class Change:
             await self._attempt(self._prepare)
         if op.phase in (Phase.QUEUED, Phase.PREPARING):
             op.phase = Phase.CANCELLED
-        if op.committed and self._playback and self._playback.live:
-            await self._attempt(self._reveal_live)
+        if op.committed and self._show and self._show.is_live:
+            await self._attempt(functools.partial(self._reveal_live, self._show))
         if op.committed and self._plan.remove:
             await self._attempt(self._stop_leaving)
         await self._insist(self._reconcile)
         if op.committed:
             await self._attempt(self._swapped)
-        if op.phase is Phase.COMMITTED and self._playback:
-            await self._attempt(self._reveal)
+        if op.phase is Phase.COMMITTED and self._show:
+            await self._attempt(self._show.reveal)
         # While the screen is still covered. The next operation follows with no frame between.
         await self._insist(self._release)
-        if self._playback:
-            await self._insist(self._stop_loading, self._leave_screen)
+        if self._show:
+            await self._insist(self._show.stop_loading, self._show.leave_screen)
             await self._attempt(functools.partial(self._announce, "transition_end"))
 
     async def _attempt(self, step: Callable[[], Awaitable[object]]) -> bool:
@@ -118,15 +117,15 @@ class Change:
     async def _prepare(self) -> None:
         op, roster = self._op, self._roster
         await self._begin()
-        is_seen = self._is_seen()
+        is_seen = (self._plan.transition is not None or op.cover) and self._is_seen()
         if is_seen and self._plan.transition is not None and not op.hurry.is_set:
             await self._start_transition()
         if not roster.is_reconciled:  # Going back was put off, for the scenes that this removes.
             await roster.reconcile(self._fail, self._kept_by_next)
             await self._release()
             self._make_plan()  # A scene that could not re-enter is gone.
-        if self._playback and not op.hurry.is_set:
-            await self._cover(self._playback)
+        if self._show and not op.hurry.is_set:
+            self._go_on(await self._show.cover())
         if op.cover and is_seen:
             await self._run_blocks(op.cover)
         await self._save_leaving()
@@ -172,7 +171,8 @@ class Change:
         remove = self._plan.remove
         self._saved_at = steps_of(remove)
         for entry in remove:
-            note_saved(entry.mounts)
+            if entry.mounts:
+                note_saved(entry.mounts)
         if self._op.request.kind == "shutdown" and self._runner.parent is None:
             note_saved(self._roster.mounts)
             await self._owner.before_shutdown(self._op)
@@ -204,7 +204,7 @@ class Change:
 
     async def _bring_in(self) -> None:
         roster, plan, fail, hurry = self._roster, self._plan, self._fail, self._op.hurry
-        is_live = self._playback is not None and self._playback.live
+        is_live = self._show is not None and self._show.is_live
         waits = self._runner.waits
         for scene in plan.add:
             self._schedule.check_free(self._op.request, scene, len(roster.committed))
@@ -292,27 +292,14 @@ class Change:
     # The transition.
 
     async def _start_transition(self) -> None:
-        self._playback = self._transitions.play(self._op, self._runner)
-        if self._playback:
-            self._runner.instrument.transition_began(self._plan.transition, self._playback.scope)
+        if playback := self._transitions.play(self._op, self._runner):
+            self._show = Show(playback, self._op, self._schedule)
+            self._runner.instrument.transition_began(self._plan.transition, playback.scope)
             await self._announce("transition_start")
-
-    async def _cover(self, playback: Playback) -> None:
-        runner, hurry = self._runner, self._op.hurry
-        errors = len(self._op.errors)
-        self._play_on(playback.live_cover)
-        try:
-            is_up = await runner.run(self._activity("cover"), playback.cover, self._fail, hurry)
-        finally:
-            self._play_on(False)
-        if is_up:
-            self._loading = Job(self._activity("while_loading"), playback.while_loading, runner)
-            self._loading.activity.blocking = True
-        self._go_on(len(self._op.errors) == errors)  # A hurried pop goes on without its cover.
 
     async def _run_blocks(self, cover: Cover) -> None:
         self._go_on()
-        self._play_on(True)  # A block may wait on its scene's clock.
+        self._schedule.play_on(True)  # A block may wait on its scene's clock.
         cover.hidden.finish(None)
         while cover.holders:
             cover.news = Outcome()
@@ -324,43 +311,8 @@ class Change:
             await self._runner.run(activity, lambda: cover.news, self._fail, self._op.hurry)
             self._go_on()
 
-    def _play_on(self, plays_on: bool) -> None:
-        if plays_on != self._op.plays_on:
-            self._op.plays_on = plays_on
-            self._schedule.refresh()
-
-    async def _stop_loading(self) -> None:
-        if loading := self._loading:
-            loading.stop()
-            await self._runner.join(loading, self._fail)
-            self._loading = None
-
-    async def _reveal(self) -> None:
-        assert self._playback is not None
-        op = self._op
-        op.phase = Phase.REVEALING
-        try:
-            self._schedule.refresh()
-            await self._stop_loading()
-            if not op.hurry.is_set:
-                activity = self._activity("reveal")
-                await self._runner.run(activity, self._playback.reveal, self._fail, op.hurry)
-        finally:
-            op.phase = Phase.FINISHING
-        self._schedule.refresh()
-
-    async def _reveal_live(self) -> None:
+    async def _reveal_live(self, show: Show) -> None:
         roster = self._roster
         await roster.resume(roster.in_play(len(roster.committed)), self._fail)
         self._saved_at = None  # The leaving scenes play on.
-        await self._reveal()
-
-    async def _leave_screen(self) -> None:
-        assert self._playback is not None
-        was_cut_short = not self._op.committed or self._op.hurry.is_set
-        successor = self._schedule.next_plan() if was_cut_short else None
-        self._playback.leave_screen(successor)
-        await self._playback.scope.release(self._fail)
-
-    def _activity(self, phase: str) -> Activity:
-        return Activity(f"a transition's {phase}", self._runner)
+        await show.reveal()

@@ -232,6 +232,12 @@ class Schedule:
             is_stopped = self.shutdown or self._roster.suspended
             mount.follow(Readiness.STOPPED if is_stopped else Readiness.HAS_INPUT)
 
+    def play_on(self, plays_on: bool) -> None:
+        """Let the scenes run, without input, before the running operation has committed."""
+        if self.running and plays_on != self.running.plays_on:
+            self.running.plays_on = plays_on
+            self.refresh()
+
     def _moves_only_huds(self, operation: Operation) -> bool:
         if not all(map(is_hud, operation.request.scenes)):
             return False

@@ -100,12 +100,12 @@ class TransitionContext:
     @property
     def from_texture(self) -> Texture | None:
         """The old picture, once `cover` has returned, if `needs_from` is set. It is borrowed."""
-        return None if self._run.old is None else cast("Texture", self._run.old.texture)
+        return cast("Texture", old.texture) if (old := self._run.scenery.old) else None
 
     @property
     def to_texture(self) -> Texture | None:
         """The new picture during `reveal`, if `needs_to` is set. It is borrowed."""
-        return None if self._run.new is None else cast("Texture", self._run.new.texture)
+        return cast("Texture", new.texture) if (new := self._run.scenery.new) else None
 
     def defer(self, cleanup: Callable[[], object]) -> None:
         """Call `cleanup`, plain or async, once, however the run ends. The last one runs first."""

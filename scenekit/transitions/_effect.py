@@ -108,14 +108,14 @@ class Effect(PhasedTransition):
         (source, name), run = self._source(), run_of(ctx)
         ctx.state.quads = {}
         for revealing in (False, True):
-            if pictures := self._pictures(needs_to=run.needs_to, revealing=revealing):
+            if pictures := self._pictures(needs_to=run.scenery.needs_to, revealing=revealing):
                 reads = tuple(
                     f"texture(sk_{side}_texture, sk_at)"
                     if isinstance(picture, str)
                     else f"sk_{side}_color"
                     for side, picture in zip(("from", "to"), pictures, strict=True)
                 )
-                header = _HEADER % (run.see_through, *reads)
+                header = _HEADER % (run.scenery.see_through, *reads)
                 quad = run.screen.renderer.add_pass(lambda: ctx.batch, header + source, name)
                 quad.sharp = ("sk_from_texture", "sk_to_texture")
                 quad.visible = False

@@ -11,13 +11,13 @@ from helpers import Boom, Probe, Recorder
 from scenekit import AppScene, SceneError
 from scenekit._app import core, pane, saving
 from scenekit._base.tasks import Worker
-from scenekit._stack import change, roster, runner, schedule, scope
+from scenekit._stack import change, roster, runner, schedule, scope, show
 from scenekit.testing import Pilot
 from scenekit.transitions import Crossfade, _player
 
 CLASSES = (
     *(change.Change, roster.Roster, schedule.Schedule, runner.Runner, scope.Scope),
-    *(core.Core, pane.Pane, saving.Saving, _player.Player, _player.Run),
+    *(core.Core, pane.Pane, saving.Saving, _player.Player, _player.Run, show.Show),
 )
 GUARDS = {"Change.run", "Change._attempt", "Change._insist"}  # What catches the faults.
 
