@@ -92,11 +92,7 @@ class Compositor:
         self._draw_app_layers(canvas)
         if not ((run := self.main.run) and run.scenery.takes_overlay):
             self._draw_overlay(canvas)
-        elif (
-            self._overlay
-            and self._overlay.top_groups
-            and any(p.visible() for p in self.main.above())
-        ):
+        elif not objects.is_empty(self._overlay) and any(p.visible() for p in self.main.above()):
             self._draw_overlay_on_app_layers(canvas)
 
     def _draw_app_layers(self, canvas: Canvas) -> None:
@@ -114,9 +110,8 @@ class Compositor:
 
     def _draw_overlay(self, canvas: Canvas) -> None:
         if self._overlay is not None:
-            self._scope.call(
-                "overlay", canvas.draw_flat, self.main.viewport().scenes, self._overlay
-            )
+            area = self.main.viewport().scenes
+            self._scope.call("overlay", canvas.draw_flat, area, self._overlay)
 
     def _filter(self, canvas: Canvas, area: Area) -> None:
         if steps := self.filters.steps(area):
@@ -131,7 +126,8 @@ class Compositor:
     def screenshot(self, entry: Entry | None) -> Image:
         if entry is not None and entry.state not in ENTERED:
             raise SceneError(
-                f"{entry.name} is not on a stack, so it cannot be drawn. Push it first."
+                f"{entry.name} can be drawn only from the end of its enter() until its exit(). "
+                "Take the screenshot from a task or an action in between."
             )
         if entry is None:
             self._prepare()
@@ -166,8 +162,10 @@ class Compositor:
             canvas.wipe(area, (0, 0, 0))
             draw_scene(pane, canvas, entry, is_bottom=not is_overlay, is_bare=is_bare)
 
-        area, is_overlay = pane.viewport().scenes, getattr(entry.scene, "is_overlay", False)
-        return self._read(area, paint, smooth=not pane.is_pixelated)
+        is_overlay = getattr(entry.scene, "is_overlay", False)
+        with pane.whole():
+            area = pane.viewport().scenes
+            return self._read(area, paint, smooth=not pane.is_pixelated)
 
     def _read(self, area: Area, paint: Paint, *, smooth: bool = True) -> Image | None:
         taken: list[Picture] = []

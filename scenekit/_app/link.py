@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from scenekit._backend.events import MOUSE_EVENTS
 from scenekit._backend.viewport import Surface
-from scenekit._stack.activity import Role
+from scenekit._stack.activity import Activity, Role
 from scenekit._stack.machine import Machine
 from scenekit._stack.operation import Operation, Phase
 from scenekit._stack.scope import Scope
@@ -81,11 +81,15 @@ class Link:
     def watch(self, operation: Operation) -> None:
         """Quit if a close request's navigation waits too long, or the button would seem dead."""
         if operation.asker and operation.asker.role is Role.CLOSE_REQUEST:
-            watch = functools.partial(self._quit_if_stuck, operation)
+            watch = functools.partial(self._quit_if_stuck, operation, operation.asker)
             self._scope.start_task(watch, "on_close_request")
 
-    async def _quit_if_stuck(self, operation: Operation) -> None:
+    async def _quit_if_stuck(self, operation: Operation, asker: Activity) -> None:
         await asyncio.sleep(self._machine.runner.timeout)
-        is_unanswerable = self._machine.is_suspended and self._prompt and not self._prompt.done()
+        is_unanswerable = (
+            self._prompt
+            and not self._prompt.done()
+            and (self._machine.is_suspended or (operation.runner.scene and asker.is_stuck))
+        )
         if operation.phase is Phase.QUEUED or is_unanswerable:
             self._app.quit()

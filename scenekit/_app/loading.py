@@ -23,6 +23,13 @@ def _make(source: SceneSource) -> list[Any]:
     return list(check_scenes("LoadingScene", scenes))
 
 
+def _progress(scene: Any) -> float:
+    """A scene's `load` may be waiting for the scenes of its layers."""
+    inner = [_progress(e.scene) for mount in entry_of(scene).mounts for e in mount.machine.in_use]
+    own: float = scene.assets.progress
+    return max(own, 0.9 * sum(inner) / len(inner)) if inner else own
+
+
 class LoadingScene(AppScene):
     """Loads `target` while it keeps drawing, then hands over to it.
 
@@ -108,7 +115,7 @@ class LoadingScene(AppScene):
             return
         elapsed = self.clock.time - self.__began
         allowed = min(1.0, elapsed / self.__min_time + 1e-6) if self.__min_time else 1.0
-        goal = min(allowed, sum(target.assets.progress for target in self.__targets) / len(loads))
+        goal = min(allowed, sum(map(_progress, self.__targets)) / len(loads))
         if goal == 1 and self.progress > 0.9:
             self.progress = 1.0
         elif goal > self.progress:

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import functools
-import itertools
-from collections.abc import Callable
-from contextlib import ExitStack
-from typing import cast
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import NamedTuple, cast
 
 from scenekit._app.collector import Collector
 from scenekit._app.errors import mark_survivable
@@ -20,7 +19,7 @@ from scenekit._base.errors import SceneError
 from scenekit._input.context import InputContext
 from scenekit._input.router import dispatcher_of
 from scenekit._input.seats import Seat
-from scenekit._stack.entry import Entry, State
+from scenekit._stack.entry import ENTERED, Entry, State
 from scenekit._stack.machine import Machine
 from scenekit._stack.mount import Mount
 from scenekit._stack.operation import Operation
@@ -28,14 +27,19 @@ from scenekit._stack.ports import Owner
 from scenekit._stack.schedule import OnConflict
 from scenekit._stack.scope import Readiness
 
-_ranks = itertools.count(1)  # A newer layer is above an older one.
+
+class _Fit(NamedTuple):
+    key: object  # What it was worked out from.
+    viewport: Viewport
+    place: Area | None
 
 
 class MountedPane(Pane):
     """That of a layer of the scene `owner`, or with none a layer of the app."""
 
     is_main = False
-    _fitted: tuple[object, Viewport, Area | None] | None = None
+    _fitted: _Fit | None = None
+    _moved: _Fit | None = None
 
     def __init__(
         self,
@@ -50,18 +54,18 @@ class MountedPane(Pane):
         super().__init__(
             parent.services, make_machine, on_conflict, parent=parent.machine, scene=owner
         )
-        level = (*parent.seat.level, next(_ranks)) if owner else (next(_ranks),)
-        self.seat = Seat(level, parent.seat.player if player is None else player, self.place)
         self._stand_in, self._undo = InputContext(modal=True), ExitStack()
         if owner is None:
             mount = parent.machine.mount(self.machine)
         else:
-            mount = Mount(self.machine, owner)
+            mount = Mount(self.machine, owner, is_early=owner.state not in ENTERED)
             mount.lifetime = holding_lifetime(owner)
             if owner.state is State.SUSPENDED:
                 self.machine.limit_state(State.SUSPENDED)
             self._undo.enter_context(owner.hold(mount))
         self._undo.callback(mount.remove)
+        level = (*parent.seat.level, *mount.rank) if owner else mount.rank
+        self.seat = Seat(level, parent.seat.player if player is None else player, self.place)
         self.name = (
             f"{owner.name if owner else 'app'} layer {len((owner or parent.machine).mounts)}"
         )
@@ -77,15 +81,27 @@ class MountedPane(Pane):
         return self in lowest and self.place() is None
 
     def viewport(self) -> Viewport:
-        return self._fit()[1]
+        return self._fit().viewport
 
     def place(self) -> Area | None:
-        return self._fit()[2]
+        return self._fit().place
 
-    def _fit(self) -> tuple[object, Viewport, Area | None]:
+    @contextmanager
+    def whole(self) -> Iterator[None]:
+        area = self.viewport().scenes
+        area = Area((0, 0, *area.pixels[2:]), area.size)
+        self._moved = _Fit(None, Viewport(area, area), None)
+        try:
+            yield
+        finally:
+            self._moved = None
+
+    def _fit(self) -> _Fit:
+        if self._moved:
+            return self._moved
         drawn, place = self._parent.viewport().scenes, self._parent.place()
         key = drawn, place, self.area
-        if self._fitted is None or self._fitted[0] != key:
+        if self._fitted is None or self._fitted.key != key:
             if self.area is not None:
                 (x, y, width, height), (across, up) = self.area, drawn.size
                 left, bottom = round(x * across), round(y * up)
@@ -97,7 +113,7 @@ class MountedPane(Pane):
                 )
                 place = (place or Area((0, 0, across, up), drawn.size)).part(*part)
                 drawn = drawn.part(*part)
-            self._fitted = key, Viewport(drawn, drawn), place
+            self._fitted = _Fit(key, Viewport(drawn, drawn), place)
         return self._fitted
 
     def keep_modal(self) -> None:

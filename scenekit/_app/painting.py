@@ -22,11 +22,11 @@ def draw_stack(
 ) -> None:
     """Draw from the ground up. Each overlay `above` adds its share of what its filters make."""
     if above and (
-        shares := {e: share for e, share in above.items() if share and _filters_beneath(e)}
+        shares := {e: share for e, share in above.items() if share and filters_beneath(e)}
     ):
         _draw_backdrop(pane, canvas, entries, shares)
         return
-    start = max((n for n, entry in enumerate(entries) if _filters_beneath(entry)), default=None)
+    start = max((n for n, entry in enumerate(entries) if filters_beneath(entry)), default=None)
     if start is not None:
         _draw_backdrop(pane, canvas, entries[:start], {entries[start]: 1.0})
     elif not entries:
@@ -35,7 +35,7 @@ def draw_stack(
         draw_scene(pane, canvas, entry, is_bottom=start is None and entry is entries[0])
 
 
-def _filters_beneath(entry: Entry) -> bool:
+def filters_beneath(entry: Entry) -> bool:
     backdrop = parts_of(entry).backdrop
     return bool(backdrop and backdrop.chain.links)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, Any, cast
 
 from scenekit._app import painting
@@ -17,7 +18,7 @@ from scenekit._input.router import dispatcher_of
 from scenekit._input.seats import Seat
 from scenekit._stack.entry import ENTERED, Entry
 from scenekit._stack.machine import Machine, Progress
-from scenekit._stack.mount import Mount
+from scenekit._stack.mount import Mount, machines_on
 from scenekit._stack.operation import Operation
 from scenekit._stack.ports import Playback, Transitions
 from scenekit._stack.request import check_transition_type
@@ -65,6 +66,10 @@ class Pane(AppHost, Transitions):
         """Its part of the main stack's scene pixels, unless it has all of them."""
         return None
 
+    def whole(self) -> AbstractContextManager[object]:
+        """Within this, none of it is cut off, wherever its area is."""
+        return nullcontext()
+
     @property
     def size(self) -> Size:
         return self.viewport().scenes.size
@@ -77,8 +82,7 @@ class Pane(AppHost, Transitions):
 
     def tree(self) -> list[Pane]:
         """Itself, and every layer that is within or above it."""
-        mounts = [mount for entry in self.machine.in_use for mount in entry.mounts]
-        return [self, *(p for pane in panes_in(mounts) + self.above() for p in pane.tree())]
+        return [self, *(cast("Pane", machine.host) for machine in machines_on(self.machine))]
 
     def all_scenes(self, *, visible: bool = False) -> Iterator[tuple[Entry, Pane]]:
         """In the order of drawing."""
@@ -201,6 +205,9 @@ class Pane(AppHost, Transitions):
     def draw_overlays(self, canvas: Canvas, entries: Sequence[Entry]) -> None:
         for entry in entries:
             painting.draw_scene(self, canvas, entry)
+
+    def filters_beneath(self, entry: Entry) -> bool:
+        return painting.filters_beneath(entry)
 
     def paint_aside(self, paint: Paint) -> None:
         self.renderer.draw(self.services.surface.viewport(), paint)

@@ -25,6 +25,7 @@ class Outcome(Generic[T]):
     errors: tuple[BaseException, ...] = ()
     claimed = False  # Whether an awaiter has been given the first error.
     result: T
+    _watchers: tuple[Callable[[], object], ...] = ()
     _waiters: tuple[asyncio.Future[None], ...] = ()
 
     def __init__(self, report: Report | None = None, wait: Wait | None = None) -> None:
@@ -44,7 +45,13 @@ class Outcome(Generic[T]):
         for waiter in self._waiters:
             if not waiter.done():
                 waiter.set_result(None)
+        for fn in self._watchers:
+            fn()
         self._offer_errors()
+
+    def when_done(self, fn: Callable[[], object]) -> None:
+        """Call `fn` at the end, which must be still to come."""
+        self._watchers += (fn,)
 
     def take(self) -> T:
         """The result of finished work, or its first error."""

@@ -59,6 +59,12 @@ class Activity:
         self.stack_wait: asyncio.Future[None] | None = None
         self.is_stalled: Callable[[], bool] | None = None  # Whether that wait needs the player.
 
+    @property
+    def is_stuck(self) -> bool:
+        """Whether it is in a wait that only the player can move on."""
+        is_waiting = self.stack_wait is not None and not self.stack_wait.done()
+        return is_waiting and self.is_stalled is not None and self.is_stalled()
+
     def __str__(self) -> str:
         return self.what if self.owner is None else self.owner.describe(self.what)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from scenekit._stack.activity import current, refuse_endless_wait
 from scenekit._stack.machine import Machine
+from scenekit._stack.mount import machines_on
 from scenekit._stack.operation import Phase, SceneOperation
 from scenekit._stack.request import Request
 
@@ -31,6 +32,11 @@ class Covered:
             raise
 
     async def __aexit__(self, kind: object, *_: object) -> None:
+        # A level that replaces itself is cancelled half-way, and its successor is not there yet.
+        inner = (op for machine in machines_on(self._machine) for op in machine.queue)
+        if kind and self._holder and (own := [op for op in inner if op.asker is self._holder]):
+            own[-1].when_done(self._let_go)
+            return
         self._let_go()
         if kind is None and not self._cover.holders:
             await SceneOperation(self._operation)

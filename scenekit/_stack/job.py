@@ -165,7 +165,10 @@ class Job(EagerTask[T]):
                     log.warning(
                         "%s blocked every frame and task for %.1f s. "
                         "Move slow work to a thread with asyncio.to_thread().",
-                        *(self.activity, spent),
+                        *(
+                            str(self.activity),
+                            spent,
+                        ),  # A record that is kept must not keep the scene.
                     )
             if self.stopped and self._scopes and self._was_lost_in_wait_for(thrown):
                 self._scopes[1].shield = False

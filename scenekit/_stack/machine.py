@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import functools
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Any, NamedTuple
 
 from scenekit._base.errors import SceneError
@@ -229,6 +229,13 @@ class Machine:
     def cancel(self, operation: Operation) -> None:
         self._schedule.cancel(operation)
         self._schedule.refresh()
+
+    def wait_for(self, future: asyncio.Future[None]) -> Awaitable[None]:
+        """How its operations are awaited."""
+        waiting = self.runner.wait_for_stack(future)
+        if self.runner.parent and blocking(self.runner.root):
+            self.hasten()  # No frame comes between a hook and the layer that it fills.
+        return waiting
 
     def waits_for_caller(self, operation: Operation) -> bool:
         """Whether `operation` is queued behind the `covered` block that is running now."""

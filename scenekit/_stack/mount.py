@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Protocol, TypeAlias
 
 from scenekit._stack.entry import Entry, State
@@ -16,6 +17,9 @@ Steps: TypeAlias = list[tuple[Entry, int]]
 """Scenes, with how far their tasks had got. While it stays the same, a save of them is current."""
 
 
+_serials = itertools.count()
+
+
 class Base(Protocol):
     """What stacks are mounted on: an entry, or the roster of the main stack."""
 
@@ -25,9 +29,11 @@ class Base(Protocol):
 class Mount(Holding):
     """Its scenes rest before its base does, and wake after it. Releasing it shuts them down."""
 
-    def __init__(self, machine: Machine, base: Base) -> None:
+    def __init__(self, machine: Machine, base: Base, *, is_early: bool = False) -> None:
+        """One that `load` or `enter` makes is beneath the others, after going back as well."""
         self.machine, self._base = machine, base
-        base.mounts += (self,)
+        self.rank = 1 if is_early else 2, next(_serials)
+        base.mounts = tuple(sorted((*base.mounts, self), key=lambda mount: mount.rank))
         machine.runner.join_tree()
 
     def follow(self, readiness: Readiness) -> None:
@@ -81,7 +87,14 @@ def mounted(mounts: Iterable[Mount]) -> list[Entry]:
     return family(entry for mount in mounts for entry in mount.machine.with_leaving)
 
 
-def steps_of(entries: Iterable[Entry]) -> Steps:
+def machines_on(machine: Machine) -> Iterator[Machine]:
+    """Those that are mounted on it or on its scenes, at any depth."""
+    for mount in (*(m for entry in machine.in_use for m in entry.mounts), *machine.mounts):
+        yield mount.machine
+        yield from machines_on(mount.machine)
+
+
+def steps_of(entries: Sequence[Entry]) -> Steps:
     return [(entry, entry.task_steps) for entry in family(entries)]
 
 

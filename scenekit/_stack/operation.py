@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 import enum
-import functools
 import itertools
 from collections.abc import Awaitable, Callable, Generator
 from typing import Any, Protocol
@@ -46,15 +45,7 @@ class Cover:
 
     @property
     def is_stalled(self) -> bool:
-        """Whether a block waits for something that only the player can move on."""
-        return any(
-            each
-            and each.stack_wait
-            and not each.stack_wait.done()
-            and each.is_stalled
-            and each.is_stalled()
-            for each in self.holders
-        )
+        return any(holder and holder.is_stuck for holder in self.holders)
 
 
 class Stack(Protocol):
@@ -64,16 +55,9 @@ class Stack(Protocol):
 
     def cancel(self, operation: Operation) -> None: ...
 
-    def hasten(self) -> None: ...
+    def wait_for(self, future: asyncio.Future[None]) -> Awaitable[None]: ...
 
     def waits_for_caller(self, operation: Operation) -> bool: ...
-
-
-def _wait(stack: Stack, future: asyncio.Future[None]) -> Awaitable[None]:
-    waiting = stack.runner.wait_for_stack(future)
-    if blocking(stack.runner.root):
-        stack.hasten()  # No frame comes between a hook and the layer that it fills.
-    return waiting
 
 
 class Operation(Outcome[bool]):
@@ -87,7 +71,7 @@ class Operation(Outcome[bool]):
 
     def __init__(self, request: Request, stack: Stack) -> None:
         runner = stack.runner
-        super().__init__(runner.errors.report, functools.partial(_wait, stack))
+        super().__init__(runner.errors.report, stack.wait_for)
         self.request, self.runner, self.stack = request, runner, stack
         self.serial = next(_serials)
         self.hurry = Interrupt()  # Cuts its `load`, `enter` and transition short.

@@ -241,6 +241,9 @@ class Schedule:
     def _moves_only_huds(self, operation: Operation) -> bool:
         if not all(map(is_hud, operation.request.scenes)):
             return False
+        top = self._roster.committed[-1:]
+        if not (operation.plan or operation.request.scenes or (top and is_hud(top[0].scene))):
+            return False  # Known without a plan, since a removal takes the top scene.
         change = operation.plan or self._try_plan(operation.request)
         if change is None or not (change.add or change.remove):
             return False

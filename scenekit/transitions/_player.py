@@ -28,6 +28,7 @@ class Handover(NamedTuple):
     coverage: float
     picture: Picture | None  # Stands in for the scenes above `base` until the next reveal.
     base: Base
+    ground: Picture | None = None  # The same for `base`, if overlays were filtering it.
 
 
 class Player:
@@ -42,13 +43,15 @@ class Player:
         base = handover.base if handover else base_of(operation.plan, screen)
         self.run = Run(transition, operation, runner, screen, base, self._run_ended)
         if handover:
-            self.run.ctx.coverage, self.run.scenery.old = handover.coverage, handover.picture
+            self.run.ctx.coverage = handover.coverage
+            self.run.scenery.inherit(handover.picture, handover.ground)
         return self.run
 
     def drop_handover(self) -> None:
         """It is good only until the next frame."""
         if self._handover:
             self._screen.renderer.give_back(self._handover.picture)
+            self._screen.renderer.give_back(self._handover.ground)
             self._handover = None
 
     def _run_ended(self, handover: Handover | None) -> None:
@@ -98,7 +101,7 @@ class Run:
 
     async def cover(self) -> None:
         frames, scenery = self.screen.frames, self.scenery
-        scenery.retakes_old = self.live_cover and self.transition.needs_from and not scenery.old
+        scenery.retakes_old = self.live_cover and self.transition.needs_from
         if self.transition.needs_from:
             await frames.shown()  # The frame that is copied.
         began = self.clock.time
@@ -133,10 +136,12 @@ class Run:
 
     def _hand_over(self, successor: Transition, base: Base) -> Handover:
         screen, scenery, picture = self.screen, self.scenery, None
-        if successor._continues(self.transition):
-            if self.ctx.phase != "reveal":
+        is_reveal = self.ctx.phase == "reveal"
+        has_all = (base or []) == (scenery.base or []) and not (is_reveal and successor.needs_from)
+        if has_all and successor._continues(self.transition):
+            if not is_reveal:
                 picture, scenery.old = scenery.old, None
-            return Handover(self.ctx.coverage, picture, None if screen.is_main else scenery.base)
+            return Handover(self.ctx.coverage, picture, base)
         # Only what stands still in both effects can be left out of the picture.
         base = None if base is None or scenery.base is None else base[: len(scenery.base)]
         area, kept = area_of(successor, screen, base), len(base or ())
@@ -156,7 +161,10 @@ class Run:
                 picture = canvas.paint(area, draw, opaque=opaque, smooth=smooth)
 
         screen.paint_aside(paint)
-        return Handover(0.0 if picture else self.ctx.coverage, picture, base)
+        ground = None
+        if base == scenery.base:
+            ground, scenery.ground = scenery.ground, None
+        return Handover(0.0 if picture else self.ctx.coverage, picture, base, ground)
 
     def _free(self) -> None:
         self.resizers.clear()

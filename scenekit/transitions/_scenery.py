@@ -37,7 +37,10 @@ class Scenery:
 
     old: Picture | None = None  # Until the reveal, it is shown in place of the scenes.
     new: Picture | None = None
+    ground: Picture | None = None  # The base with its filters, as the latest frame had it.
     retakes_old = False
+    is_inherited = False  # Whether `old` shows an interrupted run, and so cannot be taken again.
+    _old_ground: Picture | None = None
     takes_overlay = False  # Whether the app's overlay is drawn with the scenes, in this frame.
 
     def __init__(self, transition: Transition, screen: Screen, base: Base) -> None:
@@ -51,9 +54,12 @@ class Scenery:
         return area_of(self._transition, self._screen, self.base)
 
     def free(self) -> None:
-        self._screen.renderer.give_back(self.old)
-        self._screen.renderer.give_back(self.new)
-        self.old = self.new = None
+        for picture in (self.old, self.new, self.ground, self._old_ground):
+            self._screen.renderer.give_back(picture)
+        self.old = self.new = self.ground = self._old_ground = None
+
+    def inherit(self, old: Picture | None, ground: Picture | None) -> None:
+        self.old, self._old_ground, self.is_inherited = old, ground, old is not None
 
     def draw_base(self, canvas: Canvas, shown: float, start: int = 0) -> None:
         """An overlay's filters on what it covers do not move with it. They fade, by `shown`."""
@@ -66,14 +72,20 @@ class Scenery:
         shares = dict.fromkeys(self._old_entries, 1 - shown)
         for entry in self._moving() if shown else ():
             shares[entry] = shares.get(entry, 0) + shown
-        self._screen.draw_scenes(canvas, base, shares)
+        if self._old_ground:
+            self._screen.draw_scenes(canvas, base, dict.fromkeys(self._moving(), 1.0))
+            canvas.show(self.area, self._old_ground, opacity=1 - shown, replace=True)
+        else:
+            self._screen.draw_scenes(canvas, base, shares)
+        if self._old_ground or any(map(self._screen.filters_beneath, shares)):
+            self.ground = canvas.capture(self.area, self.ground)
 
     def draw_old(self, canvas: Canvas, *, is_in_effect: bool) -> None:
         """`is_in_effect` says that the effect draws the old picture itself."""
         if self.old is None and not self._transition.needs_from:
             self._draw(canvas, self._moving())
             return
-        if self.old is None or self.retakes_old:
+        if self.old is None or (self.retakes_old and not self.is_inherited):
             self.old = self._take(canvas, self._moving(), self.old)
             if not self.see_through:
                 return
@@ -83,7 +95,8 @@ class Scenery:
             canvas.show(self.area, self.old)
 
     def draw_new(self, canvas: Canvas, *, is_live: bool) -> None:
-        if is_live and self._old_entries and self._old_entries[-1].state is State.AWAKE:
+        is_playing = self._old_entries and self._old_entries[-1].state is State.AWAKE
+        if is_live and is_playing and not self.is_inherited:
             self.old = self._take(canvas, self._old_entries, self.old)
         if self.needs_to:
             self.new = self._take(canvas, self._moving(), self.new)

@@ -38,6 +38,8 @@ class Screen(Protocol):
     def draw_overlay(self, canvas: Canvas) -> None:
         """Draw the app's overlay."""
 
+    def filters_beneath(self, entry: Entry) -> bool: ...
+
     def paint_aside(self, paint: Paint) -> None:
         """Call `paint` with the window, between two frames."""
 

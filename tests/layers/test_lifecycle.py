@@ -421,3 +421,32 @@ def test_a_dataclass_may_have_a_field_called_layer():
         title: str
 
     assert Floor(3, "attic").layer == 3
+
+
+async def test_going_back_keeps_the_order_of_layers(app, log):
+    await app.boot(game := game_with(log))
+    await game.add_layer().push(AppScene("inventory"))
+    with pytest.raises(Boom):
+        await app.replace(Recorder("broken", [], enter=Boom()))
+    assert [scene.name for scene in app.layers.scenes] == ["game", "level", "inventory"]
+    assert snapshot(app).input_contexts == ("game", "level", "inventory")
+
+
+async def test_a_loading_bar_follows_a_level_that_its_target_pushes(pilot, app, log):
+    async def load(level):
+        with level.assets.step(100) as step:
+            step.update(0.5)
+            await Gate()()
+
+    game = game_with(log, lambda: Recorder("level", log, load=load), "load")
+    await app.boot(bar := LoadingScene(game, min_time=0))
+    await pilot.advance(1)
+    assert 0.3 < bar.progress < 0.6
+
+
+async def test_a_close_dialog_beneath_a_pause_does_not_keep_the_window_open(pilot, app, log):
+    await app.boot([game := game_with(log), AppScene()])
+    app.on_close_request = lambda: game.levels.ask(AppScene())
+    await pilot.close_window()
+    await pilot.advance(6)
+    assert app.state == "shutdown"

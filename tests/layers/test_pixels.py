@@ -533,7 +533,7 @@ async def test_a_screenshot_of_one_scene_and_a_thumbnail_under_a_cover(gl_pilot)
     ]
     assert all(map(near, [shot.getpixel((5, 5)) for shot in shots], [GREEN, RED, RED]))
     assert pixel(gl_pilot) == GREEN
-    with pytest.raises(SceneError, match="not on a stack"):
+    with pytest.raises(SceneError, match="can be drawn only"):
         await app.screenshot(scene=AppScene())
 
 
@@ -620,3 +620,49 @@ async def test_a_colour_in_text_can_be_tweened(gl_pilot):
     assert near(pixel(gl_pilot), (128, 0, 0))
     with pytest.raises(ValueError, match="#ff8000"):
         Fade(color="red")
+
+
+@pytest.mark.parametrize("home", ["main", "layer"])
+@pytest.mark.parametrize("live", [False, True])
+async def test_mashing_the_pause_key_never_makes_the_picture_jump(gl_pilot, home, live):
+    app, effect = gl_pilot.app, Crossfade(duration=0.5, live=live)
+    await app.boot(Flat(RED))
+    stack, colors = app.scenes if home == "main" else app.layers.add(), []
+    for turn in range(4):
+        menu = Recorder("p", [], is_overlay=True, clear_color=(0, 0, 255, 60))
+        menu.script["enter"] = lambda scene: scene.add_filter(Grayscale(), beneath=True)
+        stack.pop(transition=effect) if turn % 2 else stack.push(menu, transition=effect)
+        for _ in range(12 if turn < 3 else 40):
+            await gl_pilot.step()
+            colors.append(pixel(gl_pilot))
+    assert all(near(a, b, 16) for a, b in itertools.pairwise(colors))
+    assert colors[-1] == RED != colors[12]
+
+
+async def test_a_fade_that_takes_over_from_an_overlays_shows_the_new_scenes_colour(gl_pilot):
+    await gl_pilot.app.boot(Flat(RED))
+    (layer := gl_pilot.app.layers.add()).push(Flat(None, is_overlay=True), transition=Fade())
+    await gl_pilot.step(5)
+    layer.reset(Flat(BLUE), transition=Fade())
+    await gl_pilot.step(25)
+    assert pixel(gl_pilot)[0] == 0 < pixel(gl_pilot)[2]
+
+
+async def test_a_screenshot_of_a_panel_that_is_off_the_screen(gl_pilot):
+    await gl_pilot.app.boot(game := Flat(RED))
+    await game.add_layer(area=(-0.5, 0, 0.5, 1)).push(panel := Flat(BLUE))
+    assert (await gl_pilot.app.screenshot(scene=panel)).getcolors() == [(60 * 60, BLUE)]
+
+
+async def test_a_hero_that_moves_from_level_to_level_keeps_animating(gl_pilot):
+    await gl_pilot.app.boot(game := AppScene())
+    frames = [pyglet.image.ImageData(1, 1, "RGB", bytes(color)) for color in (RED, GREEN, BLUE)]
+    hero = pyglet.sprite.Sprite(pyglet.image.Animation.from_image_sequence(frames, 0.05))
+    levels = game.add_layer()
+    for _ in range(3):
+        await levels.replace(Recorder("l", [], enter=lambda s: setattr(hero, "batch", s.batch)))
+        seen = set()
+        for _ in range(12):
+            await gl_pilot.step()
+            seen.add(pixel(gl_pilot, 0, 0))
+        assert seen == {RED, GREEN, BLUE}

@@ -230,3 +230,17 @@ async def test_a_level_under_a_live_cover_may_toast_but_not_take_its_owner_away(
     level.clock.delay(0.03, lambda: (app.replace(AppScene()), toasts.push(AppScene())))
     assert await levels.replace(AppScene(), transition=Probe(live=True))
     assert (names(app.scenes), toasts.count) == (["game"], 1)
+
+
+async def test_the_cover_stays_while_a_level_replaces_itself_beneath_it(pilot, app, log):
+    async def go_on():
+        async with app.covered(effect):
+            await levels.replace(Recorder("next", log, enter=lambda _: app.clock.sleep(0.5)))
+
+    await app.boot(game := AppScene())
+    effect, levels = Probe(), game.add_layer()
+    await levels.push(level := AppScene())
+    level.start_task(go_on)
+    await pilot.until(lambda: names(levels) == ["next"])
+    assert effect.painted[-1] == 1
+    await pilot.until(lambda: levels.top.is_input_enabled, timeout=1)

@@ -49,6 +49,10 @@ def lend_batch(host: Batch) -> GuestBatch:
     return GuestBatch(host)
 
 
+def is_empty(batch: Batch | None) -> bool:
+    return batch is None or not batch.top_groups
+
+
 def empty_batch(batch: Batch) -> None:
     from scenekit._backend.pyglet.batches import empty
 

@@ -49,6 +49,8 @@ class SpriteRouter:
 
     def __init__(self, clock: Any, running_clock: GetClock) -> None:
         self.users = 0
+        self.undo = ExitStack()
+        self._watches_batches = False
         self._running_clock = running_clock
         self._new: list[_Animation] = []
         self._ownerless: weakref.WeakSet[_Animation] = weakref.WeakSet()
@@ -63,6 +65,7 @@ class SpriteRouter:
         if animation is None or (animation.clock and is_closed(animation.clock)):
             animation = sprite._scenekit_animation = _Animation(sprite, self._running_clock())
             self._new.append(animation)
+            self._watch_batches()
         animation.delay = delay
         if (clock := _owners_clock(sprite) or animation.clock) is None:
             self._schedule_once(func, delay)
@@ -76,6 +79,22 @@ class SpriteRouter:
             if (timer := animation.timer()) is not None:
                 timer.cancel()
         self._unschedule(func)
+
+    def _watch_batches(self) -> None:
+        """A sprite that is given another batch would go on waiting for its old owner's clock."""
+        if self._watches_batches:
+            return
+        self._watches_batches, cls = True, sys.modules["pyglet.sprite"].Sprite
+        plain = cls.batch
+
+        def assign(sprite: Any, batch: Any) -> None:
+            is_new = batch is not sprite.batch
+            plain.fset(sprite, batch)
+            if is_new and (animation := vars(sprite).get("_scenekit_animation")):
+                self._move(animation, _owners_clock(sprite) or animation.clock)
+
+        cls.batch = plain.setter(assign)
+        self.undo.callback(setattr, cls, "batch", plain)
 
     def settle(self) -> None:
         """Hand each new sprite to the owner of its batch, which is known by now."""
@@ -150,6 +169,7 @@ def route_sprites(running_clock: GetClock, undo: ExitStack) -> SpriteRouter:
     def restore() -> None:
         router.users -= 1
         if not router.users:
+            router.undo.close()
             for name in ("schedule_once", "unschedule", "_sprite_router"):
                 vars(clock).pop(name, None)
 
