@@ -2,6 +2,7 @@
 
 import gc
 import weakref
+from unittest import mock
 
 import pytest
 
@@ -65,7 +66,8 @@ def play(script):
     seen, screen = [], Offscreen((8, 8))
     gc.callbacks.append(watch)
     try:
-        scenekit.run(Boot(), window=screen.window, fps=5000)
+        with mock.patch("asyncio.set_event_loop"):  # Older versions of pytest-asyncio keep a loop.
+            scenekit.run(Boot(), window=screen.window, fps=5000)
     finally:
         gc.callbacks.remove(watch)
         screen.close()
