@@ -301,6 +301,26 @@ async def test_placement_is_read_on_every_frame(screen):
         assert pixel(screen) == color
 
 
+async def test_a_run_changes_its_own_placement(screen, log):
+    class Ducking(Curtain):
+        def setup(self, ctx):
+            super().setup(ctx)
+            log.append(ctx)
+
+    _kept = Rectangle(0, 0, 120, 60, WHITE, batch=screen.app.layers.overlay)
+    effect = Ducking()
+    screen.app.boot(Recorder("a", [], load=Gate()), transition=effect)
+    await screen.step(6)
+    [ctx] = log
+    for placement, color in (("beneath", WHITE), ("above", BLACK), ("beneath", WHITE)):
+        ctx.placement = placement
+        await screen.step()
+        assert pixel(screen) == color
+    assert effect.placement == "above"
+    with pytest.raises(ValueError, match="'above' or 'beneath'"):
+        ctx.placement = "top"
+
+
 async def test_targets_and_programs_are_reused_and_nothing_is_read_back(screen, monkeypatch):
     effects = [Crossfade(), Slide(live=True), Fade(), Dissolve()]
     for effect in effects:
