@@ -11,7 +11,7 @@ import gc
 from collections.abc import Iterator
 
 from scenekit._stack.operation import Operation
-from scenekit._stack.scene import Scene
+from scenekit._stack.scene import is_overlay
 
 _FROZEN_BY_PYTHON = 5000  # Python 3.12 counts a few hundred immortal objects as frozen.
 _MANY = 50_000  # Walking this many objects takes a good part of a frame.
@@ -38,9 +38,8 @@ class Collector:
     def swapped(self, operation: Operation) -> None:
         """The next frame is a cover, a cut to another screen, or the first of a pause."""
         if self._is_in_charge and (plan := operation.plan):
-            self._has_new_screen |= any(
-                map(_is_screen, (*plan.add, *(e.scene for e in plan.remove)))
-            )
+            moved = (*plan.add, *(entry.scene for entry in plan.remove))
+            self._has_new_screen |= not all(map(is_overlay, moved))
             is_pause = any(scene.pauses_below for scene in plan.add)
             is_still = is_pause or operation.request.kind in ("cover", "suspend")
             self.is_due |= self._has_new_screen or is_still
@@ -48,7 +47,7 @@ class Collector:
     def ended(self, operation: Operation) -> None:
         # Until now the operation itself has kept them alive.
         if self._is_in_charge and operation.committed and (plan := operation.plan):
-            self._must_thaw |= any(_is_screen(entry.scene) for entry in plan.remove)
+            self._must_thaw |= not all(is_overlay(entry.scene) for entry in plan.remove)
 
     def collect(self) -> None:
         # Each freeze also catches a few objects that were about to die.
@@ -63,7 +62,3 @@ class Collector:
             self._frozen_since = 0 if is_full else self._frozen_since + count
             self._frozen = count if is_full else self._frozen
         self.is_due = self._must_thaw = self._has_new_screen = False
-
-
-def _is_screen(scene: Scene) -> bool:
-    return not getattr(scene, "is_overlay", False)

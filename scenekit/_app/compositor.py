@@ -14,6 +14,7 @@ from scenekit._backend.viewport import Area, Viewport
 from scenekit._base.errors import SceneError
 from scenekit._base.registration import Registry
 from scenekit._stack.entry import ENTERED, Entry
+from scenekit._stack.scene import is_overlay
 from scenekit._stack.scope import Cleanup, Release, Scope
 
 if TYPE_CHECKING:
@@ -124,18 +125,15 @@ class Compositor:
     # Pictures that are drawn afresh, and off the screen.
 
     def screenshot(self, entry: Entry | None) -> Image:
-        if entry is not None and entry.state not in ENTERED:
+        if entry is None:
+            image = self._read(self._prepare().whole, self._draw_frame)
+        elif entry.state in ENTERED:
+            image = self._portrait(entry)
+        else:
             raise SceneError(
                 f"{entry.name} can be drawn only from the end of its enter() until its exit(). "
                 "Take the screenshot from a task or an action in between."
             )
-        if entry is None:
-            self._prepare()
-        image = (
-            self._read(self._surface.viewport().whole, self._draw_frame)
-            if entry is None
-            else self._portrait(entry)
-        )
         if image is None:
             raise SceneError(
                 "screenshot() needs a window to draw with. In a test, use Pilot(gl=True)."
@@ -160,9 +158,8 @@ class Compositor:
 
         def paint(canvas: Canvas) -> None:
             canvas.wipe(area, (0, 0, 0))
-            draw_scene(pane, canvas, entry, is_bottom=not is_overlay, is_bare=is_bare)
+            draw_scene(pane, canvas, entry, is_bottom=not is_overlay(entry.scene), is_bare=is_bare)
 
-        is_overlay = getattr(entry.scene, "is_overlay", False)
         with pane.whole():
             area = pane.viewport().scenes
             return self._read(area, paint, smooth=not pane.is_pixelated)

@@ -11,8 +11,8 @@ from scenekit._app.collector import Collector
 from scenekit._app.errors import mark_survivable
 from scenekit._app.holdings import InputHolding
 from scenekit._app.layers import Fractions, Layer, check_area, check_player
-from scenekit._app.pane import Pane, panes_in
-from scenekit._app.parts import AppHost, holding_lifetime
+from scenekit._app.pane import Pane
+from scenekit._app.parts import AppHost, holding_lifetime, panes_in
 from scenekit._app.stack import check_policy
 from scenekit._backend.viewport import Area, Viewport
 from scenekit._base.errors import SceneError

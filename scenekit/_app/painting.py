@@ -6,12 +6,13 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, cast
 
 from scenekit._app.filtering import Backdrop
-from scenekit._app.parts import parts_of
+from scenekit._app.parts import panes_in, parts_of
 from scenekit._app.scene import own_attribute
 from scenekit._backend.ports import Canvas
 from scenekit._backend.viewport import Area, Viewport
 from scenekit._base.color import Color, rgba
 from scenekit._stack.entry import Entry, State
+from scenekit._stack.scene import is_overlay
 
 if TYPE_CHECKING:
     from scenekit._app.pane import Pane
@@ -74,7 +75,7 @@ def _look(pane: Pane, entries: Sequence[Entry]) -> list[object] | None:
         parts = parts_of(entry)
         chains = parts.filters, parts.backdrop and parts.backdrop.chain
         look += entry, [chain and entry.call("filters", chain.steps, area) for chain in chains]
-        for inner in _layers(entry):
+        for inner in panes_in(entry.mounts):
             if inner.run or (inner_look := _look(inner, inner.visible())) is None:
                 return None
             look.append(inner_look)
@@ -121,7 +122,7 @@ def _draw(
         canvas.tint(area, color)
     view = own_attribute(scene, "view")
     canvas.draw_world(area, None if view is None else pane.camera(view), scene.draw)
-    for inner in _layers(entry):
+    for inner in panes_in(entry.mounts):
         if not is_bare:
             inner.draw(canvas)
         elif bottom := bare_scene(inner):
@@ -133,7 +134,7 @@ def _draw(
 
 def bare_scene(pane: Pane) -> Entry | None:
     """The one visible scene that is no overlay."""
-    return next((e for e in pane.visible()[:1] if not getattr(e.scene, "is_overlay", False)), None)
+    return next((e for e in pane.visible()[:1] if not is_overlay(e.scene)), None)
 
 
 def _clear(pane: Pane, canvas: Canvas, viewport: Viewport, color: Color | None) -> None:
@@ -147,7 +148,3 @@ def _solid(scene: Any) -> Color | None:
     """Its `clear_color`, unless that lets something through."""
     color: Color | None = scene.clear_color
     return color if color is not None and rgba(color)[3] == 255 else None
-
-
-def _layers(entry: Entry) -> list[Pane]:
-    return [cast("Pane", mount.machine.host) for mount in entry.mounts]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, cast
 from scenekit._app import painting
 from scenekit._app.actions import check_actions
 from scenekit._app.layers import Fractions, Layer
-from scenekit._app.parts import AppHost, Services, parts_of
+from scenekit._app.parts import AppHost, Services, pane_in, panes_in, parts_of
 from scenekit._app.updating import tell_size, update
 from scenekit._backend.ports import Canvas, Paint
 from scenekit._backend.viewport import Area, Size, Viewport
@@ -18,12 +18,12 @@ from scenekit._input.router import dispatcher_of
 from scenekit._input.seats import Seat
 from scenekit._stack.entry import ENTERED, Entry
 from scenekit._stack.machine import Machine, Progress
-from scenekit._stack.mount import Mount, machines_on
+from scenekit._stack.mount import machines_on
 from scenekit._stack.operation import Operation
 from scenekit._stack.ports import Playback, Transitions
 from scenekit._stack.request import check_transition_type
 from scenekit._stack.runner import Runner
-from scenekit._stack.scene import Scene
+from scenekit._stack.scene import Scene, is_overlay
 from scenekit._stack.schedule import OnConflict
 from scenekit._stack.scope import Lifetime, Readiness, Scope
 
@@ -166,7 +166,7 @@ class Pane(AppHost, Transitions):
         for entry in reversed(self.machine.entries):
             if entry.state in ENTERED:
                 found.append(entry)
-            if not getattr(entry.scene, "is_overlay", False):
+            if not is_overlay(entry.scene):
                 break
         return found[::-1]
 
@@ -217,11 +217,3 @@ class Pane(AppHost, Transitions):
 
     def on_resize(self, entry: Entry, fn: Callable[[], object]) -> AppRegistration:
         return parts_of(entry).resizers.add(fn)
-
-
-def pane_in(mount: Mount) -> Pane:
-    return cast("Pane", mount.machine.host)
-
-
-def panes_in(mounts: Iterable[Mount]) -> list[Pane]:
-    return [pane_in(mount) for mount in mounts]

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import attrs
 
@@ -22,6 +22,7 @@ from scenekit._input.context import InputContext, listener_of
 from scenekit._input.seats import Seat
 from scenekit._stack.activity import Role, current, needs_stack
 from scenekit._stack.entry import Entry, State, entry_of
+from scenekit._stack.mount import Mount
 from scenekit._stack.ports import Host
 from scenekit._stack.scene import Scene
 from scenekit._stack.scope import Cleanup, Holding, Lifetime, Readiness, Release
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
 
     from scenekit._app.coordinator import SceneCoordinator
     from scenekit._app.layers import Fractions, Layer
+    from scenekit._app.pane import Pane
     from scenekit._assets.scope import AssetScope
     from scenekit._stack.schedule import OnConflict
 
@@ -206,6 +208,14 @@ def host_of(scene: Scene, what: str) -> AppHost:
     if (host := find_host(entry := entry_of(scene))) is None:
         raise too_early(entry, what)
     return host
+
+
+def pane_in(mount: Mount) -> Pane:
+    return cast("Pane", mount.machine.host)
+
+
+def panes_in(mounts: Iterable[Mount]) -> list[Pane]:
+    return [pane_in(mount) for mount in mounts]
 
 
 def holding_lifetime(entry: Entry) -> Lifetime | None:

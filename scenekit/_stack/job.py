@@ -165,10 +165,8 @@ class Job(EagerTask[T]):
                     log.warning(
                         "%s blocked every frame and task for %.1f s. "
                         "Move slow work to a thread with asyncio.to_thread().",
-                        *(
-                            str(self.activity),
-                            spent,
-                        ),  # A record that is kept must not keep the scene.
+                        str(self.activity),  # A record that is kept must not keep the scene.
+                        spent,
                     )
             if self.stopped and self._scopes and self._was_lost_in_wait_for(thrown):
                 self._scopes[1].shield = False

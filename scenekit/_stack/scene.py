@@ -93,6 +93,11 @@ class Scene:
         return entry.hold(Cleanup(cleanup, phase))
 
 
+def is_overlay(scene: Scene) -> bool:
+    """A plain `Scene` draws nothing, and has no such attribute."""
+    return getattr(scene, "is_overlay", False)
+
+
 def is_hud(scene: Scene) -> bool:
     return not (scene.pauses_below or scene.takes_input)
 

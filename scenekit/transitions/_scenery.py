@@ -8,6 +8,7 @@ from scenekit._backend.ports import Canvas, Picture
 from scenekit._backend.viewport import Area
 from scenekit._stack.entry import Entry, State
 from scenekit._stack.request import Plan
+from scenekit._stack.scene import is_overlay
 from scenekit.transitions._base import Transition
 from scenekit.transitions._screen import Screen
 
@@ -17,7 +18,7 @@ Base: TypeAlias = list[Entry] | None
 
 def base_of(plan: Plan, screen: Screen) -> Base:
     moved, effect = (*plan.add, *(entry.scene for entry in plan.remove)), plan.transition
-    if not (moved and all(getattr(scene, "is_overlay", False) for scene in moved)):
+    if not (moved and all(map(is_overlay, moved))):
         return None
     base = [e for e in screen.visible() if e.depth is not None and e.depth < plan.keep]
     mixes = isinstance(effect, Transition) and effect._mixes
