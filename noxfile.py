@@ -13,7 +13,7 @@ GAME = Path("examples/glowworm").absolute()
 
 # Mesa draws with no GPU. Xvfb and xdotool give the tests a real window to type into.
 OPENGL = ("libegl1", "libgl1", "libgl1-mesa-dri", "libglu1-mesa", "fontconfig", "fonts-dejavu-core")
-X11 = ("xvfb", "xauth", "xdotool")
+X11 = ("xvfb", "xauth", "xdotool", "x11-xkb-utils")
 
 nox.options.sessions = ["lint", "types", "tests", "docs"]
 nox.options.reuse_venv = "yes"

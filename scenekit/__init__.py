@@ -30,7 +30,9 @@ if TYPE_CHECKING:
     from scenekit._base.errors import ShaderError as ShaderError
     from scenekit._base.registration import AppRegistration as AppRegistration
     from scenekit._input.context import InputContext as InputContext
+    from scenekit._input.context import InputView as InputView
     from scenekit._input.events import InputEvent as InputEvent
+    from scenekit._input.rebinding import InputBindings as InputBindings
     from scenekit._input.router import InputRouter as InputRouter
     from scenekit._run import run as run
     from scenekit._saves.errors import SaveError as SaveError
@@ -61,9 +63,11 @@ else:
         "AssetScope": "_assets.scope",
         "DiskJob": "_saves.jobs",
         "GameClock": "_time.clock",
+        "InputBindings": "_input.rebinding",
         "InputContext": "_input.context",
         "InputEvent": "_input.events",
         "InputRouter": "_input.router",
+        "InputView": "_input.context",
         "Inspector": "_tools.inspector",
         "Layer": "_app.layers",
         "LoadStep": "_assets.progress",

@@ -25,6 +25,7 @@ def run(
     resizable: bool = True,
     fullscreen: bool = False,
     vsync: bool = True,
+    file_drops: bool = False,
     fps: float = 60,
     transition: TransitionOption = DEFAULT,
     inspector: bool = False,
@@ -34,7 +35,8 @@ def run(
     """Open a window and an asyncio loop, and play from `scene` until the game quits.
 
     `scene` may be a class or function that makes the scene, which is then called once the window
-    exists. `options` go to `SceneCoordinator`. A `window=` among them is used, and left open.
+    exists. With `file_drops`, scenes get `on_file_drop`. `options` go to `SceneCoordinator`.
+    A `window=` among them is used, and left open.
     """
     if asyncio._get_running_loop() is not None:
         raise RuntimeError(
@@ -43,7 +45,9 @@ def run(
     window = given = options.pop("window", None)
     if window is None:
         asked = None if fullscreen else check_size("size", size)
-        window = open_window(asked, caption or name, resizable=resizable, vsync=vsync)
+        window = open_window(
+            asked, caption or name, resizable=resizable, vsync=vsync, file_drops=file_drops
+        )
 
     async def play() -> None:
         async with SceneCoordinator(

@@ -5,28 +5,43 @@ from __future__ import annotations
 import inspect
 import weakref
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import attrs
 
 from scenekit._backend.events import EVENTS
 from scenekit._input.bindings import Table, merge, parse_table
+from scenekit._input.holds import check_edge
 from scenekit._input.keymap import Keymap, unknown_action
+from scenekit._input.seats import check_player
 from scenekit._stack.scene import ACTION_MARK
 
 F = TypeVar("F", bound=Callable[..., object])
 
 
-def action(name: str, *, release: bool = False) -> Callable[[F], F]:
+class Mark(NamedTuple):
+    action: str
+    release: bool
+    repeat: bool
+    player: int | None
+
+
+def action(
+    name: str, *, release: bool = False, repeat: bool = False, player: int | None = None
+) -> Callable[[F], F]:
     """Mark a scene's method as the handler for an action's press, or else for its release.
 
-    An async method runs as a scene task, and does not start again while that task lives.
+    With `repeat`, it is called again and again while the action is held. With `player`, only that
+    player's inputs count. An async method runs as a scene task, and does not start again while
+    that task lives.
     """
     if not isinstance(name, str):
         raise TypeError('@action needs the name of an action, as in @action("accept").')
+    check_edge(release=release, repeat=repeat)
+    new = Mark(name, release, repeat, None if player is None else check_player(player))
 
     def mark(method: F) -> F:
-        vars(method)[ACTION_MARK] = (*getattr(method, ACTION_MARK, ()), (name, release))
+        vars(method)[ACTION_MARK] = (*getattr(method, ACTION_MARK, ()), new)
         return method
 
     return mark
@@ -35,7 +50,7 @@ def action(name: str, *, release: bool = False) -> Callable[[F], F]:
 @attrs.frozen(eq=False)
 class Declared:
     bindings: Table
-    handlers: tuple[tuple[str, str, bool], ...]  # Method, action, and whether on release.
+    handlers: tuple[tuple[str, Mark], ...]  # With the name of each method.
 
 
 _declared: weakref.WeakKeyDictionary[type, Declared] = weakref.WeakKeyDictionary()
@@ -61,7 +76,7 @@ def declared_by(cls: type) -> Declared:
                     f"{cls.__name__}.{name}() is async, but pyglet handlers cannot wait. "
                     "Make it a plain def that calls start_task(), or use @action."
                 )
-        handlers = tuple((method, a, up) for method, named in marks.items() for a, up in named)
+        handlers = tuple((method, mark) for method, own in marks.items() for mark in own)
         found = _declared[cls] = Declared(bindings, handlers)
     return found
 
@@ -76,6 +91,6 @@ def bindings_of(scene: Any) -> Table:
 def check_actions(scene: Any, keymap: Keymap) -> None:
     """Raise if one of the scene's handlers is for an action that it does not have."""
     cls, known = type(scene), keymap.actions(bindings_of(scene)).table
-    for method, name, _ in declared_by(cls).handlers:
+    for method, (name, *_) in declared_by(cls).handlers:
         if name not in known:
             raise ValueError(f"{cls.__name__}.{method}: {unknown_action(name, known)}")

@@ -10,10 +10,10 @@ import contextlib
 import gc
 from collections.abc import Iterator
 
+from scenekit._base.heap import is_frozen
 from scenekit._stack.operation import Operation
 from scenekit._stack.scene import is_overlay
 
-_FROZEN_BY_PYTHON = 5000  # Python 3.12 counts a few hundred immortal objects as frozen.
 _MANY = 50_000  # Walking this many objects takes a good part of a frame.
 
 
@@ -27,7 +27,7 @@ class Collector:
     @contextlib.contextmanager
     def in_charge(self) -> Iterator[None]:
         """A game that has frozen or disabled the collector itself is left to it."""
-        self._is_in_charge = gc.isenabled() and gc.get_freeze_count() < _FROZEN_BY_PYTHON
+        self._is_in_charge = gc.isenabled() and not is_frozen()
         try:
             yield
         finally:

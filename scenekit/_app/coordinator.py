@@ -46,6 +46,7 @@ if TYPE_CHECKING:
     from importlib.resources.abc import Traversable
 
     from PIL.Image import Image
+    from pyglet.input.base import ControllerManager
 
     from scenekit._assets.scope import AssetCache
     from scenekit._saves.reading import Migrations
@@ -72,6 +73,7 @@ class SceneCoordinator(Navigator):
         on_conflict: What a navigation does to one in flight, unless it says otherwise.
         bindings: Inputs for actions that every scene has. They add to `accept` and `back`.
         dead_zone: How far a stick or trigger moves before it counts.
+        gamepads: `False` ignores gamepads. The game's own `ControllerManager` supplies them.
         suspend_unfocused: Suspend the game while its window is minimised or lacks the focus.
         size: The size that scenes see when there is no window.
         virtual_size: The size that scenes see, whatever the window's.
@@ -100,6 +102,7 @@ class SceneCoordinator(Navigator):
         on_conflict: OnConflict = "cancel",
         bindings: Mapping[str, Inputs] | None = None,
         dead_zone: float = 0.2,
+        gamepads: bool | ControllerManager = True,
         suspend_unfocused: bool = False,
         size: Size = (1280, 720),
         virtual_size: Size | None = None,
@@ -111,6 +114,8 @@ class SceneCoordinator(Navigator):
         instrument: AppInstrument | None = None,
     ) -> None:
         check_policy(on_conflict)  # Before the window is touched.
+        if not isinstance(gamepads, bool) and not hasattr(gamepads, "get_controllers"):
+            raise TypeError(f"gamepads is True, False or a ControllerManager, not {gamepads!r}.")
         backend = backend or make_backend(window, check_size("size", size))
         self.name, self.on_close_request = name, on_close_request
         self.window = backend.platform.window
@@ -138,6 +143,7 @@ class SceneCoordinator(Navigator):
             timeout=check_seconds("shutdown_timeout", shutdown_timeout),
             max_dt=max_dt,
             suspend_unfocused=suspend_unfocused,
+            gamepads=gamepads,
         )
         super().__init__(core.machine, on_conflict)
         self.scenes = core.main.layer
@@ -220,7 +226,7 @@ class SceneCoordinator(Navigator):
             try:
                 if scene is not None:
                     self.boot(scene, transition=transition)
-                await loop.run_frames(self._core, fps)
+                await loop.FrameLoop(self._core, fps).run(undo)
             except BaseException:
                 await self.__aexit__()
                 raise

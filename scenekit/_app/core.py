@@ -67,6 +67,7 @@ class Core(Owner):
         timeout: float,
         max_dt: float,
         suspend_unfocused: bool,
+        gamepads: object,
     ) -> None:
         self.app, self.backend, self.instrument = app, backend, instrument
         self.frames = Frames(max_dt)
@@ -103,7 +104,7 @@ class Core(Owner):
             self.saving.save_open_slots,
             suspend_unfocused=suspend_unfocused,
         )
-        backend.platform.connect(self.link.send, undo)
+        backend.platform.connect(self.link.send, gamepads, undo)
         self.defer(undo.close, Release.DEVICES)
         self.defer(backend.renderer.close, Release.DEVICES)
         self.defer(lambda: clocks.close(app.clock), Release.REGISTRATIONS)
@@ -122,11 +123,11 @@ class Core(Owner):
 
     def update(self, dt: float) -> None:
         self.backend.renderer.activate()
-        self._input.shared.frame += 1
         self.services.sprites.settle()
         self._mounter.keep_modal()
         self.saving.pass_time(dt)
         dt, began = self.frames.begin(dt), perf_counter()
+        self._input.begin_frame(dt)
         self.scope.call("clock", self.app.clock.tick, dt)
         self.main.update(dt)
         self.frames.work = perf_counter() - began

@@ -120,9 +120,3 @@ def check_area(area: object, least: float = 0) -> Fractions | None:
             f"(0.5, 0, 0.5, 1) for the right half, not {area!r}."
         )
     return cast("Fractions", tuple(map(float, area)))
-
-
-def check_player(player: object) -> int | None:
-    if player is not None and not (isinstance(player, int) and player >= 0):
-        raise ValueError(f"player is a whole number from 0, not {player!r}.")
-    return player

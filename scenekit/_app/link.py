@@ -7,8 +7,9 @@ import functools
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from scenekit._backend.events import MOUSE_EVENTS
+from scenekit._backend.events import POINTED_EVENTS, Key
 from scenekit._backend.viewport import Surface
+from scenekit._input.router import dispatcher_of
 from scenekit._stack.activity import Activity, Role
 from scenekit._stack.machine import Machine
 from scenekit._stack.operation import Operation, Phase
@@ -34,21 +35,22 @@ class Link:
         self._app, self._machine, self._scope, self._surface = app, machine, scope, surface
         self._on_away, self._suspend_unfocused = on_away, suspend_unfocused
         self._awaited: set[str] = set()  # The events that will bring the window back.
+        self._input = dispatcher_of(app.input)
         self._suspended = False
         self._prompt: asyncio.Task[None] | None = None
 
-    def send(self, event: str, *args: Any) -> bool | None:
+    def send(self, event: str, *args: Any, key: Key | None = None) -> bool | None:
         if event == "on_close":
             self._request_close()
             return True
-        if event in MOUSE_EVENTS and self._surface.resolution.virtual_size is not None:
+        if event in POINTED_EVENTS and self._surface.resolution.virtual_size is not None:
             viewport = self._surface.viewport()
             moved = (
                 viewport.distance(*args[2:4]) if event.endswith(("motion", "drag")) else args[2:4]
             )
             args = (*viewport.position(*args[:2]), *moved, *args[4:])
         self._machine.host.before_game_code()
-        consumed = self._app.input.dispatch(event, *args)
+        consumed = self._input.dispatch(event, args, key)
         if event in _AWAY:
             self._on_away()
         if self._suspend_unfocused and (event in _AWAY or event in self._awaited):

@@ -10,7 +10,7 @@ from scenekit._app.core import Core
 from scenekit._app.errors import quit_all
 from scenekit._backend.ports import Quit
 from scenekit._base.errors import SceneError
-from scenekit._base.tasks import run_loop_here
+from scenekit._base.tasks import run_loop_here, run_turns_here
 from scenekit._base.turns import let_others_run, others_are_ready
 
 # asyncio wakes up to two milliseconds late, so the last stretch before a frame is a blocking sleep.
@@ -35,35 +35,63 @@ def _quit_now() -> None:
     run_loop_here(until=lambda: all(shutdown.done for shutdown in shutdowns))
 
 
-async def run_frames(core: Core, fps: float) -> None:
-    """Return when the app has shut down."""
-    machine, platform = core.machine, core.backend.platform
-    await let_others_run(TASKS_SHARE)
-    last = deadline = time.perf_counter()
-    while not (machine.shutdown and machine.shutdown.done):
-        now = time.perf_counter()
-        dt, last = now - last, now
-        await _frame(core, dt)
-        if platform.has_ended() or (machine.is_idle and not machine.entries):
-            machine.shut_down()
-        # A late frame moves the schedule. Hurrying the next ones would be a second stutter.
-        deadline = max(deadline + 1 / fps, time.perf_counter())
+class FrameLoop:
+    def __init__(self, core: Core, fps: float) -> None:
+        self._core, self._platform, self._period = core, core.backend.platform, 1 / fps
+        self._last = time.perf_counter()
+
+    @property
+    def _has_ended(self) -> bool:
+        return bool((shutdown := self._core.machine.shutdown) and shutdown.done)
+
+    def _dt(self) -> float:
+        before, self._last = self._last, time.perf_counter()
+        return self._last - before
+
+    async def run(self, undo: ExitStack) -> None:
+        """Return when the app has shut down."""
+        machine = self._core.machine
+        await let_others_run(TASKS_SHARE)
+        self._platform.while_stalled(self._stalled_frame, undo)
+        self._last = deadline = time.perf_counter()
+        while not self._has_ended:
+            await self._frame()
+            if self._platform.has_ended() or (machine.is_idle and not machine.entries):
+                machine.shut_down()
+            # A late frame moves the schedule. Hurrying the next ones would be a second stutter.
+            deadline = max(deadline + self._period, time.perf_counter())
+            await _wait_until(deadline)
+
+    async def _frame(self) -> None:
+        core, dt = self._core, self._dt()
+        core.scope.call("events", self._platform.pump)
+        # What the events started, and then what the clocks woke, belongs to this frame.
+        if others_are_ready():
+            await let_others_run(TASKS_SHARE)
+        core.update(dt)
+        if others_are_ready():
+            await let_others_run(TASKS_SHARE)
+        self._platform.present(dt, core.scope.call)
+        if core.collector.is_due:
+            core.collector.collect()
+            core.frames.expect_slow_frames()
+
+    def _stalled_frame(self, is_between_frames: bool) -> None:
+        """The game goes on while its window is dragged, unless its own code is what is waiting."""
+        dt = 0.0
+        if is_between_frames and not self._has_ended:
+            self._core.update(dt := self._dt())
+            deadline = time.perf_counter() + TASKS_SHARE
+            run_turns_here(until=lambda: not others_are_ready() or time.perf_counter() > deadline)
+        self._platform.present(dt, self._core.scope.call)
+
+
+async def _wait_until(deadline: float) -> None:
+    left = deadline - time.perf_counter() - WAKE_EARLY
+    if left <= TASKS_SHARE:
+        await let_others_run(TASKS_SHARE)
+    while left > TASKS_SHARE:  # Before Python 3.13, a timer on Windows may fire 16 ms early.
+        await asyncio.sleep(left)
         left = deadline - time.perf_counter() - WAKE_EARLY
-        await (asyncio.sleep(left) if left > TASKS_SHARE else let_others_run(TASKS_SHARE))
-        if (left := deadline - time.perf_counter()) > 0:
-            time.sleep(left)
-
-
-async def _frame(core: Core, dt: float) -> None:
-    platform = core.backend.platform
-    core.scope.call("events", platform.pump)
-    # What the events started, and then what the clocks woke, belongs to this frame.
-    if others_are_ready():
-        await let_others_run(TASKS_SHARE)
-    core.update(dt)
-    if others_are_ready():
-        await let_others_run(TASKS_SHARE)
-    platform.present(dt, core.scope.call)
-    if core.collector.is_due:
-        core.collector.collect()
-        core.frames.expect_slow_frames()
+    if (left := deadline - time.perf_counter()) > 0:
+        time.sleep(left)

@@ -10,7 +10,7 @@ from typing import NamedTuple, cast
 from scenekit._app.collector import Collector
 from scenekit._app.errors import mark_survivable
 from scenekit._app.holdings import InputHolding
-from scenekit._app.layers import Fractions, Layer, check_area, check_player
+from scenekit._app.layers import Fractions, Layer, check_area
 from scenekit._app.pane import Pane
 from scenekit._app.parts import AppHost, holding_lifetime, panes_in
 from scenekit._app.stack import check_policy
@@ -18,7 +18,7 @@ from scenekit._backend.viewport import Area, Viewport
 from scenekit._base.errors import SceneError
 from scenekit._input.context import InputContext
 from scenekit._input.router import dispatcher_of
-from scenekit._input.seats import Seat
+from scenekit._input.seats import Seat, check_player
 from scenekit._stack.entry import ENTERED, Entry, State
 from scenekit._stack.machine import Machine
 from scenekit._stack.mount import Mount
@@ -154,7 +154,7 @@ class Mounter(Owner):
         if owner is None and parent.machine.is_closed:
             raise SceneError("The app has quit, so it cannot take a layer. Add it sooner.")
         policy = parent.on_conflict if on_conflict is None else check_policy(on_conflict)
-        options = check_area(area), check_player(player), policy
+        options = check_area(area), None if player is None else check_player(player), policy
         return MountedPane(self._make_machine, parent, owner, *options).layer
 
     def keep_modal(self) -> None:

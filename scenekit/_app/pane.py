@@ -16,6 +16,7 @@ from scenekit._backend.viewport import Area, Size, Viewport
 from scenekit._base.registration import AppRegistration
 from scenekit._input.router import dispatcher_of
 from scenekit._input.seats import Seat
+from scenekit._input.situation import Known
 from scenekit._stack.entry import ENTERED, Entry
 from scenekit._stack.machine import Machine, Progress
 from scenekit._stack.mount import machines_on
@@ -55,7 +56,7 @@ class Pane(AppHost, Transitions):
         self.renderer = services.backend.renderer
         self.is_pixelated = services.surface.resolution.pixelated
         self.draw_overlay: Paint = lambda canvas: None
-        self._keymap = dispatcher_of(services.app.input).shared.keymap
+        self._input = dispatcher_of(services.app.input).shared
         self.machine = make_machine(host=self, transitions=self, **ports)
         self.layer = Layer(self)
 
@@ -106,7 +107,7 @@ class Pane(AppHost, Transitions):
     # The machine's ports.
 
     def check(self, scene: Scene) -> None:
-        check_actions(scene, self._keymap)
+        check_actions(scene, self._input.keymap)
 
     def before_game_code(self) -> None:
         self.renderer.activate()
@@ -114,6 +115,8 @@ class Pane(AppHost, Transitions):
     def admitted(self, entry: Entry) -> None:
         if entry.parts is not None:
             entry.parts.start_afresh()
+        if losses := self._input.situation.losses:
+            parts_of(entry).known = Known(losses)
         self.services.sprites.adopt(
             entry.scene,
             self._scenes_but(entry),
@@ -155,7 +158,7 @@ class Pane(AppHost, Transitions):
         for entry in self.machine.awake:
             if entry.readiness is not STOPPED:
                 tell_size(parts := parts_of(entry), size)
-                scene_dt = update(parts, dt, self.frames.count)
+                scene_dt = update(parts, dt, self._input)
                 for mount in entry.mounts:
                     pane_in(mount).update(scene_dt)
         for mount in self.machine.mounts:

@@ -16,10 +16,12 @@ from scenekit._backend.events import EVENTS
 from scenekit._backend.ports import Backend, Renderer
 from scenekit._backend.pyglet import objects, sprites
 from scenekit._backend.viewport import Size, Surface
+from scenekit._base.deleted import is_deleted
 from scenekit._base.errors import SceneError
 from scenekit._base.registration import Registry
 from scenekit._input.context import InputContext, listener_of
 from scenekit._input.seats import Seat
+from scenekit._input.situation import Known
 from scenekit._stack.activity import Role, current, needs_stack
 from scenekit._stack.entry import Entry, State, entry_of
 from scenekit._stack.mount import Mount
@@ -82,13 +84,15 @@ class Parts:
     backdrop: Backdrop | None = None  # With the filters on what an overlay covers.
     bars: Batch | None = None
     lag = 0.0  # Time that is too short for another fixed step.
+    unstepped = range(0)  # The latest frames, if they were too short for a fixed step.
+    known = Known()  # As its stay began: a pad that had gone by then is no news to it.
 
     def __init__(self, entry: Entry) -> None:
         self.entry = entry
         self.ticked: list[Gate] = []
         self.sprite_clocks: dict[Lifetime, GameClock] = {}
         self.nodes: Registry[Any] = Registry()  # Those that draw.
-        self.listeners: Registry[object] = Registry()
+        self.listeners: Registry[tuple[object, int | None]] = Registry()
         self.resizers: Registry[Callable[[], object]] = Registry()
         self._early_batches: dict[str, Batch] = {}  # Made by the scene's constructor.
 
@@ -168,8 +172,10 @@ class Parts:
         listener.own, listener.objects, listener.scene = bindings_of(scene), self.listeners, scene
         seat = listener.seat = host.seat.at(0)
         self.input = InputHolding(host.services.app.input, context, self.entry, lambda: seat)
-        for method, action, release in declared_by(type(scene)).handlers:
-            context.on(action, getattr(scene, method), release=release)
+        listener.known = self.known
+        for method, mark in declared_by(type(scene)).handlers:
+            view = context if mark.player is None else context.player(mark.player)
+            view.on(mark.action, getattr(scene, method), release=mark.release, repeat=mark.repeat)
         self._own(self.input)
         return self.input
 
@@ -253,7 +259,7 @@ class NodeHolding(Holding):
         if draws and (batch is None or batch not in drawn_with):
             self._undo.enter_context(parts.nodes.add(node))
         if listens:
-            self._undo.enter_context(parts.listeners.add(node))
+            self._undo.enter_context(parts.listeners.add((node, None)))
 
     def follow(self, readiness: Readiness) -> None:
         # Joined late, because a constructor may attach nodes before there is an app.
@@ -276,6 +282,6 @@ class NodeHolding(Holding):
         self._undo.close()
         if self._clock:
             self._clock.release()
-        if hasattr(self._node, "delete") and not objects.is_deleted(self._node):
+        if hasattr(self._node, "delete") and not is_deleted(self._node):
             return self._node.delete()
         return None

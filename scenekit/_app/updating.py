@@ -7,6 +7,7 @@ from typing import Any
 from scenekit._app.parts import Parts
 from scenekit._backend.viewport import Size
 from scenekit._base.errors import check_seconds
+from scenekit._input.listener import Shared
 from scenekit._stack.scope import Readiness
 from scenekit._time.clock import EPSILON
 
@@ -22,9 +23,9 @@ def tell_size(parts: Parts, size: Size) -> None:
             resize()
 
 
-def update(parts: Parts, dt: float, frame: int) -> float:
+def update(parts: Parts, dt: float, input: Shared) -> float:
     """Returns the scene's own `dt`. Once a callback has begun a navigation, the rest wait."""
-    entry, clock = parts.entry, parts.clock
+    entry, clock, frame = parts.entry, parts.clock, input.frame
     scene: Any = entry.scene
     scene_dt = dt if clock is None else 0.0 if clock.paused else dt * clock.scale
     for gate in parts.ticked[:]:
@@ -39,20 +40,21 @@ def update(parts: Parts, dt: float, frame: int) -> float:
     if scene.fixed_step is None:
         entry.call("update", scene.update, scene_dt)
     else:
-        entry.call("update", _update_in_steps, parts, scene_dt)
+        entry.call("update", _update_in_steps, parts, scene_dt, input)
     return scene_dt
 
 
-def _update_in_steps(parts: Parts, dt: float) -> None:
+def _update_in_steps(parts: Parts, dt: float, input: Shared) -> None:
     """Each press is seen by exactly one step, however many fit into a frame."""
     scene: Any = parts.entry.scene
     if (step := check_seconds("fixed_step", scene.fixed_step)) < 1e-4:
         raise ValueError(f"fixed_step is in seconds, such as 1 / 120. {step!r} is too short.")
     parts.lag += dt
-    while parts.lag >= step - EPSILON and parts.entry.readiness is not STOPPED:
-        parts.lag -= step
-        scene.update(step)
-        if parts.input:
-            parts.input.listener.forget_edges()
-    if parts.input:
-        parts.input.listener.keep_edges()
+    unseen = parts.unstepped.start if input.frame - 1 in parts.unstepped else input.frame
+    try:
+        while parts.lag >= step - EPSILON and parts.entry.readiness is not STOPPED:
+            parts.lag -= step
+            input.polled_from, unseen = unseen, input.frame + 1
+            scene.update(step)
+    finally:
+        input.polled_from, parts.unstepped = None, range(unseen, input.frame + 1)

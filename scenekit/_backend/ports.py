@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 Send: TypeAlias = Callable[..., bool | None]
-"""Takes an event's name and arguments, and says whether it was consumed."""
+"""Takes an event's name and arguments, and for a key `key=`. It says whether it was consumed."""
 Guard: TypeAlias = Callable[..., object]
 """Takes a name for messages, a function and its arguments. It reports an error, and goes on."""
 GetBatch: TypeAlias = Callable[[], Any]
@@ -38,14 +38,20 @@ class Platform(Protocol):
     def measure(self) -> tuple[Size, Size]:
         """The window's size, in points and in pixels."""
 
-    def connect(self, send: Send, undo: ExitStack) -> None:
-        """Send the window's input and `on_close` until `undo` closes."""
+    def connect(self, send: Send, gamepads: object, undo: ExitStack) -> None:
+        """Send input and `on_close` until `undo` closes. `gamepads` is the coordinator's option."""
 
     def start(self, draw: Callable[[], None], quit_all: Quit, undo: ExitStack) -> None:
         """Take over the frames until `undo` closes."""
 
     def pump(self) -> None:
         """Dispatch the events that have arrived."""
+
+    def while_stalled(self, frame: Callable[[bool], None], undo: ExitStack) -> None:
+        """Call `frame` while the system keeps the thread to itself, as it does for a resize.
+
+        Its argument says whether that is within `pump`, and not within the game's own code.
+        """
 
     def present(self, dt: float, guard: Guard) -> None:
         """Draw and show a frame."""

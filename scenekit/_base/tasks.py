@@ -8,6 +8,7 @@ import contextvars
 import ctypes
 import dis
 import functools
+import itertools
 import sys
 import traceback
 from collections.abc import Callable, Coroutine, Iterator
@@ -76,7 +77,8 @@ class Worker(EagerTask[None]):
 def run_loop_here(until: Callable[[], object]) -> None:
     """Run the other tasks inside a plain callback of this one, which may not return before then."""
     loop: Any = asyncio.get_running_loop()
-    caller, due = asyncio.current_task(), len(loop._ready)
+    caller, fillers = asyncio.current_task(), sum(h._callback is int for h in loop._ready)
+    due = max(fillers, len(loop._ready) - fillers)  # An earlier call in this turn left those.
     assert caller is not None
     asyncio._leave_task(loop, caller)
     try:
@@ -86,6 +88,20 @@ def run_loop_here(until: Callable[[], object]) -> None:
         asyncio._enter_task(loop, caller)
         for _ in range(due):  # The turn that was interrupted expects this many more callbacks.
             loop.call_soon(int)
+
+
+def run_turns_here(until: Callable[[], object]) -> None:
+    """As `run_loop_here`, for one turn or more, and without waiting for anything to arrive."""
+    loop, turns = asyncio.get_running_loop(), itertools.count()
+
+    def is_done() -> bool:
+        if next(turns) and until():
+            return True
+        loop.call_soon(int)
+        return False
+
+    if isinstance(loop, asyncio.BaseEventLoop):  # uvloop cannot be stepped.
+        run_loop_here(is_done)
 
 
 def coroutines_in(awaited: Any) -> Iterator[Any]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import re
 from collections.abc import Iterable, Mapping
-from typing import TypeAlias
+from typing import TypeAlias, TypeGuard
 
 import attrs
 
@@ -27,9 +27,6 @@ class Chord:
         """What a device may report for it: `shift` is either shift key."""
         return names.MODIFIER_KEYS.get(self.control, (self.control,))
 
-    def overlaps(self, other: Chord) -> bool:
-        return self.modifiers == other.modifiers and not {*self.controls}.isdisjoint(other.controls)
-
     def __str__(self) -> str:
         return "+".join([*(m for m in names.MODIFIER_KEYS if m in self.modifiers), self.control])
 
@@ -40,6 +37,14 @@ class Binding:
 
     text: str
     chords: tuple[Chord, ...]
+
+    @property
+    def shape(self) -> str:
+        return {1: "a button", 2: "an axis", 4: "a vector"}[len(self.chords)]
+
+    @property
+    def devices(self) -> set[str]:
+        return {names.device_of(chord.control) for chord in self.chords}
 
 
 Table: TypeAlias = dict[str, tuple[Binding, ...]]
@@ -69,10 +74,13 @@ def parse_binding(text: str) -> Binding:
     return Binding("/".join(map(str, chords)), chords)
 
 
+def is_list(inputs: Inputs) -> TypeGuard[Iterable[str | int]]:
+    return isinstance(inputs, Iterable) and not isinstance(inputs, str)
+
+
 def parse_inputs(inputs: Inputs) -> tuple[Binding, ...]:
-    listed = inputs if isinstance(inputs, Iterable) and not isinstance(inputs, str) else [inputs]
     parsed = []
-    for item in listed:
+    for item in inputs if is_list(inputs) else [inputs]:
         if not isinstance(item, str | int) or isinstance(item, bool):
             raise TypeError(f"An input is a name such as 'space', not {item!r}.")
         parsed.append(parse_binding(item if isinstance(item, str) else names.key_name(item)))

@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple
 
 import attrs
 
-Source: TypeAlias = tuple[object, str]
-"""A gamepad, or `None` for keyboard and mouse, and one of its controls."""
+
+class InputSource(NamedTuple):
+    """One key, button or half of a stick."""
+
+    pad: object  # `None` for the keyboard and the mouse.
+    control: str
+    typed: str | None = None  # A key's other symbol, such as `question` while Shift is down.
+    position: str | None = None  # Such as `pos:w`.
 
 
 @attrs.define
@@ -21,4 +27,4 @@ class InputEvent:
     control: str | None = None
     """The name of the key or button that went down or up."""
     synthetic: bool = False
-    """True for a release that stands in for one that the scene will not see."""
+    """True if it stands in for an event that the scene has missed, or will not see."""

@@ -1,51 +1,99 @@
-"""The inputs of each action, from the app's bindings, a context's own and the player's changes."""
+"""The inputs of each action, from the app's bindings, a context's own and the players' changes."""
 
 from __future__ import annotations
 
-import functools
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple, TypeAlias
 
 from scenekit._base.errors import nearest
-from scenekit._input.bindings import DEFAULTS, Binding, Chord, Table, merge
+from scenekit._input import names
+from scenekit._input.bindings import DEFAULTS, Binding, Table, merge
+from scenekit._input.events import InputSource
 
 MAX_CACHED = 64  # Scenes of one class share a table, and other contexts each bring their own.
+
+Changes: TypeAlias = dict[int | None, Table]
+"""What has been rebound for each player, and under `None` for all of them."""
+
+
+class Trigger(NamedTuple):
+    player: int
+    action: str
+    way: int  # Left, right, down or up. A button counts as right.
 
 
 class Actions:
     """The actions that one context has."""
 
-    def __init__(self, table: Table) -> None:
-        self.table = table
+    def __init__(self, usual: Table, changes: Changes, place_of: Callable[[str], str]) -> None:
+        self.usual, self._changes, self._place_of = usual, changes, place_of
+        self.table = {name: changes.get(None, {}).get(name, own) for name, own in usual.items()}
+        self._others = [player for player in changes if player]  # They may have keys too.
+        self._indexes: dict[int, dict[object, list[tuple[frozenset[str], Trigger]]]] = {}
 
-    def bindings(self, action: str) -> tuple[Binding, ...]:
-        try:
-            return self.table[action]
-        except KeyError:
-            raise unknown_action(action, self.table) from None
+    def check(self, action: str) -> None:
+        if action not in self.table:
+            raise unknown_action(action, self.table)
 
-    def triggered_by(self, control: str, modifiers: frozenset[str]) -> list[str]:
-        """With ctrl down, `ctrl+s` hides a plain `s`."""
+    def bindings(self, action: str, player: int | None = None) -> tuple[Binding, ...]:
+        """With no `player`, those that all of them start from."""
+        self.check(action)
+        common = self.table[action]
+        if player is None or action in self._changes.get(player, ()):
+            return common if player is None else self._changes[player][action]
+        if player:
+            return tuple(binding for binding in common if binding.devices == {"pad"})
+        given = [b for other in self._others for b in self._changes[other].get(action, ())]
+        given = [binding for binding in given if binding.devices != {"pad"}]
+        return tuple(binding for binding in common if not self.overlap([binding], given))
+
+    def overlap(self, some: Iterable[Binding], others: Iterable[Binding]) -> bool:
+        def chords(bindings: Iterable[Binding]) -> set[object]:
+            return {
+                (chord.modifiers, self._place_of(control))
+                for binding in bindings
+                for chord in binding.chords
+                for control in chord.controls
+            }
+
+        return not chords(some).isdisjoint(chords(others))
+
+    def triggered_by(
+        self, source: InputSource, player: int, modifiers: frozenset[str]
+    ) -> list[Trigger]:
+        """`player` has the device. `ctrl+s` hides a plain `s`, and `question` hides `slash`."""
+        if modifiers:
+            modifiers -= {names.MODIFIER_OF.get(source.control)}
         matches = [
-            (len(chord.modifiers), action)
-            for chord, action in self._by_control.get(control, ())
-            if chord.modifiers <= modifiers
+            (len(needed), name, trigger)
+            for owner in ((player, *self._others) if source.pad is None else (player,))
+            for name in source[1:]
+            for needed, trigger in self._index(owner).get(name, ())
+            if needed <= modifiers
         ]
-        return list(dict.fromkeys([a for count, a in matches if count == max(matches)[0]]))
+        if len(matches) > 1:
+            most = max(matches)[0]
+            matches = [match for match in matches if match[0] == most]
+            if any(name == source.typed for _, name, _ in matches):
+                matches = [match for match in matches if match[1] != source.control]
+        return [trigger for _, _, trigger in matches]
 
-    @functools.cached_property
-    def _by_control(self) -> dict[str, list[tuple[Chord, str]]]:
-        found: dict[str, list[tuple[Chord, str]]] = {}
-        for action, bindings in self.table.items():
-            for chord in (chord for binding in bindings for chord in binding.chords):
-                for control in chord.controls:
-                    found.setdefault(control, []).append((chord, action))
-        return found
+    def _index(self, player: int) -> Mapping[object, list[tuple[frozenset[str], Trigger]]]:
+        if (index := self._indexes.get(player)) is None:
+            index = self._indexes[player] = {}
+            for action in self.table:
+                for binding in self.bindings(action, player):
+                    for way, chord in enumerate(binding.chords, start=len(binding.chords) == 1):
+                        for control in chord.controls:
+                            trigger = Trigger(player, action, way)
+                            index.setdefault(control, []).append((chord.modifiers, trigger))
+        return index
 
 
 class Keymap:
-    def __init__(self, shared: Table) -> None:
-        self.rebound: Table = {}
-        self._shared = merge(DEFAULTS, shared)
+    def __init__(self, shared: Table, place_of: Callable[[str], str]) -> None:
+        self.changes: Changes = {}
+        self._shared, self._place_of = merge(DEFAULTS, shared), place_of
         self._declared = self._shared  # With those of every context so far.
         self._cache: dict[int, tuple[Table, Actions]] = {}
 
@@ -61,13 +109,12 @@ class Keymap:
     def all_actions(self) -> Actions:
         return self._resolve(self._declared)
 
-    def rebind(self, rebound: Table) -> None:
-        self.rebound = rebound
+    def change(self, changes: Changes) -> None:
+        self.changes = changes
         self._cache.clear()
 
     def _resolve(self, own: Table) -> Actions:
-        merged = merge(self._shared, own)
-        return Actions({name: self.rebound.get(name, usual) for name, usual in merged.items()})
+        return Actions(merge(self._shared, own), self.changes, self._place_of)
 
 
 def unknown_action(action: str, known: Mapping[str, object]) -> ValueError:

@@ -2,40 +2,49 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any, NamedTuple, TypeAlias
 
 import attrs
 
-from scenekit._backend.events import DEVICE_EVENTS, MOUSE_EVENTS, TEXT_EVENTS
+from scenekit._backend.events import DEVICE_EVENTS, MOUSE_EVENTS, POINTED_EVENTS, TEXT_EVENTS
 from scenekit._base.registration import Registry
-from scenekit._input import names
-from scenekit._input.bindings import Chord, Table
+from scenekit._input.bindings import Table
 from scenekit._input.devices import RELEASE_OF, Devices
-from scenekit._input.events import InputEvent, Source
-from scenekit._input.keymap import Actions, Keymap
+from scenekit._input.events import InputEvent, InputSource
+from scenekit._input.holds import Holds, Slot, slots_of
+from scenekit._input.keymap import Actions, Keymap, Trigger
 from scenekit._input.seats import APP_WIDE
+from scenekit._input.situation import Known, Situation
 
-Handler: TypeAlias = Callable[[], object]
 # Runs a handler for an owner, with arguments. The flag is set for a made-up release.
 Call: TypeAlias = Callable[[Any, Callable[..., object], tuple[Any, ...], bool], object]
+
+_NO_MODIFIERS: frozenset[str] = frozenset()
 
 
 class Shared:
     """What all the listeners of one router have in common."""
 
-    def __init__(self, keymap: Keymap, devices: Devices, call: Call) -> None:
-        self.keymap, self.devices, self.call = keymap, devices, call
-        self.frame = 0
-        self.mouse = (0.0, 0.0)
+    frame = 0
+    time = 0.0  # No pause or slow motion affects it.
+    polled_from: int | None = None  # During a fixed step: the first frame whose presses it sees.
+
+    def __init__(self, bindings: Table, dead_zone: float) -> None:
+        self.devices = Devices(dead_zone)
+        self.keymap = Keymap(bindings, self.devices.keyboard.place_of)
+        self.situation = Situation(self.devices.players)
+        self.call: Call = lambda owner, handler, args, is_made_up: handler(*args)
+        self.refocus: Callable[[], None] = lambda: None
 
 
-_UNPLACED = Shared(Keymap({}), Devices(0), lambda *_: None)
+_UNPLACED = Shared({}, 0)
 
 
 class _Press(NamedTuple):
-    actions: list[str]
+    triggers: list[Trigger]
     event: InputEvent | None  # The press, if pyglet handlers saw it and so are owed a release.
+    players: Collection[int] = ()  # Whose press it is.
 
 
 class Listener:
@@ -43,136 +52,179 @@ class Listener:
     owner: Any = None  # On whose behalf its handlers run.
     seat = APP_WIDE
     is_focused = False
+    known: Known | None = Known()  # `None` while it is up to date.
     _has_pointer = False  # Whether the pointer is within its seat's place.
 
     def __init__(self, own: Table, *, modal: bool = False) -> None:
         self.own, self.modal = own, modal
-        self.handlers: dict[tuple[str, bool], Registry[Handler]] = {}
-        self.objects: Registry[object] = Registry()  # With pyglet handlers.
+        self.holds = Holds()
+        # Objects with pyglet handlers, each with the player whose events it wants.
+        self.objects: Registry[tuple[object, int | None]] = Registry()
         self.scene: object = None  # The scene whose own context this is. It listens last.
-        self._seen: dict[Source, _Press] = {}
-        self._edges: dict[tuple[str, bool], int] = {}  # The frame of each last press and release.
+        self._seen: dict[InputSource, _Press] = {}
 
     @property
     def actions(self) -> Actions:
         return self.shared.keymap.actions(self.own)
 
+    @property
+    def is_text_field(self) -> bool:
+        if not (self.modal and self.seat.serves(0)):
+            return False
+        return any(hasattr(obj, "on_text") for obj in self._objects((0,)))
+
     # Polling.
 
-    def strength(self, action: str, chord: Chord, *, down: bool = False) -> float:
-        if not self.is_focused:
-            return 0.0
-        devices, strongest = self.shared.devices, 0.0
-        for source, strength in devices.strengths.items():
-            if (
-                source[1] in chord.controls
-                and (not down or source in devices.down)
-                and self._hears(source[0])
-            ):
+    def ways(self, action: str, player: int | None, *, down: bool = False) -> list[float]:
+        """How hard an action is pushed left, right, down and up."""
+        self.actions.check(action)
+        ways, devices = [0.0, 0.0, 0.0, 0.0], self.shared.devices
+        for source, strength in devices.strengths.items() if self.is_focused else ():
+            if not down or source in devices.down:
                 press = self._seen.get(source)
-                if action in press.actions if press else chord.modifiers <= devices.modifiers():
-                    strongest = max(strongest, strength)
-        return strongest
+                for trigger in press.triggers if press else self._triggers(source):
+                    if trigger.action == action and player in (None, trigger.player):
+                        ways[trigger.way] = max(ways[trigger.way], strength)
+        return ways
 
-    def has_edge(self, action: str, *, release: bool) -> bool:
-        self.actions.bindings(action)
-        return self._edges.get((action, release), -1) >= self.shared.frame
+    def has_edge(self, slot: Slot, *, release: bool) -> bool:
+        self.actions.check(slot[1])
+        shared = self.shared
+        first = shared.frame if shared.polled_from is None else shared.polled_from
+        return self.holds.edges.get((slot, release), -1) >= first
 
-    def forget_edges(self) -> None:
-        self._edges.clear()
+    def _triggers(self, source: InputSource, *, any_seat: bool = False) -> list[Trigger]:
+        devices = self.shared.devices
+        triggers = self.actions.triggered_by(
+            source, devices.players.number(source.pad), devices.down.get(source, _NO_MODIFIERS)
+        )
+        if any_seat or self.seat.player is None:
+            return triggers
+        return [trigger for trigger in triggers if trigger.player == self.seat.player]
 
-    def keep_edges(self) -> None:
-        """No update ran in this frame, so its presses and releases count for the next."""
-        frame = self.shared.frame
-        self._edges = {edge: frame + 1 for edge, at in self._edges.items() if at >= frame}
-
-    # Events.
-
-    def saw_press(self, source: Source) -> bool:
-        """Whether its pyglet handlers were given the press of a control that is down."""
-        return source in self._seen and self._seen[source].event is not None
-
-    def _hears(self, pad: object) -> bool:
-        player = self.seat.player
-        return player is None or player == self.shared.devices.players.number(pad)
-
-    def may_press(self, source: Source) -> bool:
-        if source[1].startswith("mouse:") and not self.seat.contains(*self.shared.mouse):
-            return False
-        return self._hears(source[0])
+    # Events other than presses and releases.
 
     def offer(self, event: InputEvent) -> bool:
-        """As `_notify`, for an event that is no press or release, if it is for this seat."""
+        """As `_notify`, if it is for this seat."""
         kind = event.type
         if kind in DEVICE_EVENTS:
-            return self._hears(event.args[0]) and self._notify(event)
-        if not self._hears(None) and kind in (*MOUSE_EVENTS, *TEXT_EVENTS):
+            player = self.shared.devices.players.number(event.args[0])
+            return self.seat.serves(player) and self._notify(event, (player,))
+        if kind not in POINTED_EVENTS and kind not in TEXT_EVENTS:
+            return self._notify(event, None)
+        if not self.seat.serves(0):
             return False
-        if kind not in MOUSE_EVENTS or self.seat.place() is None:
-            return self._notify(event)
+        if kind in TEXT_EVENTS or self.seat.place() is None:
+            return self._notify(event, (0,))
         is_inside = kind != "on_mouse_leave" and self.seat.contains(*event.args[:2])
-        if is_inside != self._has_pointer:  # Its area has edges, as a window does.
+        if is_inside != self._has_pointer and kind in MOUSE_EVENTS:  # Its area has edges too.
             self._has_pointer = is_inside
-            self._notify(
-                InputEvent(f"on_mouse_{'enter' if is_inside else 'leave'}", event.args[:2])
-            )
+            crossing = f"on_mouse_{'enter' if is_inside else 'leave'}"
+            self._notify(InputEvent(crossing, event.args[:2]), (0,))
         if kind == "on_mouse_drag":  # It goes on outside, for whoever was pressed.
-            is_inside = any(s[1].startswith("mouse:") and self.saw_press(s) for s in self._seen)
-        return is_inside and kind != "on_mouse_enter" and self._notify(event)
+            is_inside = any(
+                s.control.startswith("mouse:") and self.saw_press(s) for s in self._seen
+            )
+        return is_inside and kind != "on_mouse_enter" and self._notify(event, (0,))
 
-    def _notify(self, event: InputEvent) -> bool:
+    def catch_up(self) -> None:
+        """Tell it what has changed while it had no focus."""
+        situation = self.shared.situation
+        for event, known in situation.since(self.known) if self.known else ():
+            self.known = known
+            if self.offer(event) and event.type == "on_deactivate":
+                situation.is_answered = True
+            if not self.is_focused:
+                return
+        self.known = None
+
+    def _objects(self, players: Collection[int] | None) -> list[object]:
+        found = [self.scene]
+        if self.objects:
+            found += (o for o, who in self.objects if who is None or not players or who in players)
+        return found[::-1]
+
+    def _notify(self, event: InputEvent, players: Collection[int] | None) -> bool:
         """Offer `event` to the pyglet handlers, newest first, until one returns `True`."""
-        if event.type in MOUSE_EVENTS and self.seat.place():
+        if event.type in POINTED_EVENTS and self.seat.place():
             event = attrs.evolve(event, args=(*self.seat.locate(*event.args[:2]), *event.args[2:]))
-        for obj in (*reversed(list(self.objects)), self.scene) if self.objects else (self.scene,):
+        is_release = event.type.endswith("release")
+        for obj in self._objects(players):
             for name, args in (("handle_input", (event,)), (event.type, event.args)):
                 if (handler := getattr(obj, name, None)) is not None:
-                    handled = self.shared.call(self.owner, handler, args, event.synthetic)
-                    if handled is True or not (self.is_focused or event.type.endswith("release")):
+                    is_made_up = event.synthetic and is_release
+                    handled = self.shared.call(self.owner, handler, args, is_made_up)
+                    if handled is True or not (self.is_focused or is_release):
                         return True
         return False
 
-    def press(self, source: Source, event: InputEvent | None, modifiers: frozenset[str]) -> bool:
+    # Presses and releases.
+
+    def saw_press(self, source: InputSource) -> bool:
+        """Whether its pyglet handlers were given the press of a control that is down."""
+        return source in self._seen and self._seen[source].event is not None
+
+    def press(self, source: InputSource, event: InputEvent | None, *, is_typing: bool) -> bool:
         """Take a press, and say whether it is consumed."""
-        press = self._seen[source] = _Press([], event)
-        if event is not None and self._notify(event):
+        triggers = self._triggers(source, any_seat=True)
+        if is_typing:  # A text field's own bindings are meant for it, and the app's are not.
+            own = self.own if self.is_text_field else ()
+            triggers = [trigger for trigger in triggers if trigger.action in own]
+        players = {t.player for t in triggers} or {self.shared.devices.players.number(source.pad)}
+        if not self._is_for_seat(source, players):
+            self.hide(source)
+            return False
+        press = self._seen[source] = _Press([], event, players)
+        if event is not None and self._notify(event, players):
             return True
-        if modifiers:
-            modifiers -= {names.MODIFIER_OF.get(source[1])}
+        press.triggers.extend(t for t in triggers if self.seat.serves(t.player))
         consumed = False
-        for action in self.actions.triggered_by(source[1], modifiers):
-            if self.is_focused:
-                press.actions.append(action)
-                self._fire(action, release=False)
-                consumed |= any(self.handlers.get((action, edge)) for edge in (False, True))
+        for slot in slots_of(press.triggers):
+            if self.is_focused and self.holds.press(slot, source, self.shared.time):
+                self._fire(slot, release=False)
+            consumed |= bool(self.holds.handlers.get(slot))
         return consumed or not self.is_focused
 
-    def hide(self, source: Source) -> None:
+    def _is_for_seat(self, source: InputSource, players: Collection[int]) -> bool:
+        if source.control.startswith("mouse:") and not self.seat.contains(
+            *self.shared.situation.mouse
+        ):
+            return False
+        return self.seat.player is None or self.seat.player in players
+
+    def hide(self, source: InputSource) -> None:
         """This press was taken above, or is for another seat, so it is not even held here."""
         self._seen[source] = _Press([], None)
 
-    def release(self, source: Source, event: InputEvent | None, *, synthetic: bool) -> None:
+    def release(self, source: InputSource, event: InputEvent | None, *, synthetic: bool) -> None:
         if (press := self._seen.pop(source, None)) is None:
             return
+        ended = self.holds.release(source) if press.triggers else ()
         if press.event is not None:
-            self._notify(event or self._make_up_release(press.event))
-        for action in press.actions:
-            self._fire(action, release=True, synthetic=synthetic)
+            self._notify(event or self._make_up_release(press.event), press.players)
+        for slot in ended:
+            self._fire(slot, release=True, synthetic=synthetic)
+
+    def repeat(self, delay: float, interval: float) -> None:
+        if self._seen:
+            for handler in self.holds.repeats(self.shared.time, delay, interval):
+                self.shared.call(self.owner, handler, (), False)
 
     def set_focus(self, focused: bool) -> None:
         if focused is not self.is_focused:
             self.is_focused = focused
-            self._edges.clear()
+            self.known = self.known or self.shared.situation.known()
+            self.holds.edges.clear()
             for source in list(self._seen):
                 self.release(source, None, synthetic=True)
 
     def _make_up_release(self, press: InputEvent) -> InputEvent:
         is_click = press.type == "on_mouse_press"
-        args = (*self.shared.mouse, *press.args[2:]) if is_click else press.args
+        args = (*self.shared.situation.mouse, *press.args[2:]) if is_click else press.args
         return InputEvent(RELEASE_OF[press.type], args, press.control, synthetic=True)
 
-    def _fire(self, action: str, *, release: bool, synthetic: bool = False) -> None:
-        self._edges[action, release] = self.shared.frame + 1
-        for handler in self.handlers.get((action, release), ()):
-            if release or self.is_focused:
-                self.shared.call(self.owner, handler, (), synthetic)
+    def _fire(self, slot: Slot, *, release: bool, synthetic: bool = False) -> None:
+        self.holds.edges[slot, release] = self.shared.frame + 1
+        for handling in self.holds.handlers.get(slot, ()):
+            if handling.release == release and (release or self.is_focused):
+                self.shared.call(self.owner, handling.fn, (), synthetic)

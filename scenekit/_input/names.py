@@ -4,34 +4,43 @@ from __future__ import annotations
 
 import re
 
+from scenekit._backend.events import SCAN_CODES, numbered
 from scenekit._base.errors import nearest
 
-
-def _run(first: int, names: str) -> dict[str, int]:
-    return {name: first + offset for offset, name in enumerate(names.split()) if name != "."}
-
-
 # pyglet's symbols, which are X11's. `pyglet.window.key` cannot be imported without a display.
-KEYS = {
-    **_run(0x20, "space exclamation doublequote hash dollar percent ampersand apostrophe"),
-    **_run(0x28, "parenleft parenright asterisk plus comma minus period slash"),
-    **_run(0x30, "0 1 2 3 4 5 6 7 8 9 colon semicolon less equal greater question at"),
-    **_run(0x5B, "bracketleft backslash bracketright asciicircum underscore grave"),
-    **_run(0x61, "a b c d e f g h i j k l m n o p q r s t u v w x y z"),
-    **_run(0x7B, "braceleft bar braceright asciitilde"),
-    **_run(0xFF08, "backspace tab linefeed clear . enter . . . . . pause scrolllock sysreq"),
-    **_run(0xFF50, "home left up right down pageup pagedown end begin"),
-    **_run(0xFF60, "select print execute insert . undo redo menu find cancel help break"),
-    **_run(0xFF95, "num_home num_left num_up num_right num_down num_page_up num_page_down"),
-    **_run(0xFF9C, "num_end num_begin num_insert num_delete"),
-    **_run(0xFFAA, "num_multiply num_add num_separator num_subtract num_decimal num_divide"),
-    **{f"num_{n}": 0xFFB0 + n for n in range(10)},
-    **{f"f{n}": 0xFFBD + n for n in range(1, 21)},
-    **_run(0xFFE1, "lshift rshift lctrl rctrl capslock . lmeta rmeta lalt ralt"),
-    **_run(0xFFEB, "lwindows rwindows lcommand rcommand loption roption"),
-    **{"escape": 0xFF1B, "numlock": 0xFF7F, "num_enter": 0xFF8D, "delete": 0xFFFF},
+KEY_NAMES = numbered(
+    {
+        0x20: "space exclamation doublequote hash dollar percent ampersand apostrophe",
+        0x28: "parenleft parenright asterisk plus comma minus period slash",
+        0x30: "0 1 2 3 4 5 6 7 8 9 colon semicolon less equal greater question at",
+        0x5B: "bracketleft backslash bracketright asciicircum underscore grave",
+        0x61: "a b c d e f g h i j k l m n o p q r s t u v w x y z braceleft bar braceright",
+        0x7E: "asciitilde",
+        0xFF08: "backspace tab linefeed clear . enter . . . . . pause scrolllock sysreq",
+        0xFF1B: "escape",
+        0xFF50: "home left up right down pageup pagedown end begin",
+        0xFF60: "select print execute insert . undo redo menu find cancel help break",
+        0xFF7F: "numlock",
+        0xFF8D: "num_enter",
+        0xFF95: "num_home num_left num_up num_right num_down num_page_up num_page_down",
+        0xFF9C: "num_end num_begin num_insert num_delete",
+        0xFFAA: "num_multiply num_add num_separator num_subtract num_decimal num_divide",
+        0xFFB0: " ".join(f"num_{n}" for n in range(10)),
+        0xFFBE: " ".join(f"f{n}" for n in range(1, 21)),
+        0xFFE1: "lshift rshift lctrl rctrl capslock . lmeta rmeta lalt ralt",
+        0xFFEB: "lwindows rwindows lcommand rcommand loption roption",
+        0xFFFF: "delete",
+    }
+)
+KEYS = {name: symbol for symbol, name in KEY_NAMES.items()}
+
+# `pos:w` is the key in the place of a US keyboard's W, whatever is printed on it.
+POSITIONS = {name: f"pos:{name}" for name in SCAN_CODES.values()}
+# What each key of a US keyboard gives with Shift, if that has a name of its own.
+SHIFTED = {
+    KEY_NAMES[ord(plain)]: KEY_NAMES[ord(shifted)]
+    for plain, shifted in zip("`1234567890-=[]\\;',./", '~!@#$%^&*()_+{}|:"<>?', strict=True)
 }
-KEY_NAMES = {symbol: name for name, symbol in KEYS.items()}
 
 # The bits of pyglet's `modifiers` that each modifier stands for, and the keys that set them.
 MODIFIER_BITS = {"ctrl": 2, "alt": 4 | 128, "shift": 1, "cmd": 32 | 64}
@@ -65,7 +74,7 @@ SHORTHANDS = {
     **{axis: f"{axis}-/{axis}+" for axis in PAD_AXES},
     **{f"pad:{s}xy": f"pad:{s}x-/pad:{s}x+/pad:{s}y-/pad:{s}y+" for s in ("left", "right")},
     "pad:dpad": "pad:left/pad:right/pad:down/pad:up",
-    "wasd": "a/d/s/w",
+    "wasd": "pos:a/pos:d/pos:s/pos:w",
     "arrows": "left/right/down/up",
 }
 
@@ -94,11 +103,24 @@ def key_name(symbol: int) -> str:
     return KEY_NAMES.get(symbol) or f"key:{symbol}"
 
 
+def symbol_of(name: str) -> int:
+    """The reverse of `key_name`."""
+    return KEYS.get(name) or int(name.removeprefix("key:"))
+
+
+def device_of(control: str) -> str:
+    """`pad`, `mouse` or `keyboard`."""
+    prefix = control.partition(":")[0]
+    return prefix if prefix in ("pad", "mouse") else "keyboard"
+
+
 def control(name: str) -> str:
     """The standard spelling of a key or button. Raises `ValueError` if there is none."""
     squashed = "space" if name == " " else squash(name)
     if squashed in _SPELLINGS:
         return _SPELLINGS[squashed]
+    if (place := _SPELLINGS.get(squashed.removeprefix("pos:"))) in POSITIONS:
+        return POSITIONS[place]
     if re.fullmatch(r"key:[0-9]{1,20}", squashed):
         return key_name(int(squashed[4:]))
     advice = nearest(squashed, (*_CONTROLS, *SHORTHANDS)) or (

@@ -5,31 +5,36 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+from scenekit._base.errors import check_seconds
 from scenekit._base.registration import AppRegistration
-from scenekit._input.bindings import Inputs, parse_inputs, parse_table
+from scenekit._input import rebinding
+from scenekit._input.bindings import Inputs, parse_table
 from scenekit._input.context import InputContext
-from scenekit._input.devices import Devices
 from scenekit._input.dispatcher import Dispatcher
-from scenekit._input.keymap import Keymap
 from scenekit._input.listener import Shared
-from scenekit._input.seats import APP_WIDE
+from scenekit._input.rebinding import InputBindings
+from scenekit._input.seats import APP_WIDE, check_player
 
 
-class InputRouter:
-    """A stack of contexts, and the player's changes to their bindings."""
+class InputRouter(InputBindings):
+    """A stack of contexts, and the players' changes to their bindings."""
 
     def __init__(
         self, bindings: Mapping[str, Inputs] | None = None, *, dead_zone: float = 0.2
     ) -> None:
-        self._keymap = Keymap(parse_table(bindings))
-        self._dispatcher = Dispatcher(
-            Shared(self._keymap, Devices(dead_zone), lambda _, handler, args, __: handler(*args))
-        )
+        super().__init__(Dispatcher(Shared(parse_table(bindings), dead_zone)), None)
+        self.set_repeat()
 
     @property
     def mouse(self) -> tuple[float, float]:
         """Where the pointer last was, in the scenes' own pixels."""
-        return self._dispatcher.shared.mouse
+        return self._dispatcher.shared.situation.mouse
+
+    @property
+    def gamepads(self) -> dict[int, Any]:
+        """The pyglet `Controller` of each player who has one plugged in."""
+        pads = self._dispatcher.shared.devices.players.pads
+        return {pads[pad]: pad for pad in sorted(pads, key=pads.__getitem__)}
 
     @property
     def contexts(self) -> list[InputContext]:
@@ -49,39 +54,23 @@ class InputRouter:
 
     def dispatch(self, name: str, *args: Any) -> bool:
         """Route one pyglet event, such as `on_key_press`, and say whether it was consumed."""
-        return self._dispatcher.dispatch(name, *args)
+        return self._dispatcher.dispatch(name, args)
 
-    async def capture(self) -> str:
-        """Wait for the next key, chord or button, and return its name. It triggers nothing."""
-        return await self._dispatcher.capture()
+    def set_repeat(self, *, delay: float = 0.4, interval: float = 0.1) -> None:
+        """Set the seconds until a handler with `repeat=True` first repeats, and between repeats."""
+        self._dispatcher.repeat = check_seconds("delay", delay), check_seconds("interval", interval)
 
-    def inputs(self, action: str) -> list[str]:
-        """The names of the inputs that stand for `action` now."""
-        return [binding.text for binding in self._keymap.all_actions().bindings(action)]
-
-    def clashes(self, inputs: Inputs) -> list[str]:
-        """The actions that already use any of `inputs`."""
-        wanted = [chord for binding in parse_inputs(inputs) for chord in binding.chords]
-        return [
-            action
-            for action, bindings in self._keymap.all_actions().table.items()
-            if any(c.overlaps(w) for b in bindings for c in b.chords for w in wanted)
-        ]
-
-    def rebind(self, action: str, inputs: Inputs) -> list[str]:
-        """Make `inputs` the only ones for `action`, everywhere. Returns the actions that clash."""
-        self.inputs(action)
-        self._keymap.rebind({**self._keymap.rebound, action: parse_inputs(inputs)})
-        return [other for other in self.clashes(self.inputs(action)) if other != action]
+    def player(self, number: int) -> InputBindings:
+        """One player's bindings. They start as the app's, whose keys and mouse are player 0's."""
+        return InputBindings(self._dispatcher, check_player(number))
 
     def export_bindings(self) -> dict[str, list[str]]:
-        """What `rebind` has changed, as plain data to save."""
-        rebound = self._keymap.rebound
-        return {action: [b.text for b in bindings] for action, bindings in rebound.items()}
+        """What `rebind` has changed, for every player, as plain data to save."""
+        return rebinding.export(self._keymap.changes)
 
     def import_bindings(self, data: Mapping[str, Inputs] | None) -> None:
         """Put saved changes in place of the present ones. `None` restores the defaults."""
-        self._keymap.rebind(parse_table(data))
+        self._keymap.change(rebinding.restore(data))
 
 
 def dispatcher_of(router: InputRouter) -> Dispatcher:

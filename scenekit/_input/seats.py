@@ -14,25 +14,37 @@ class Players:
     """The keyboard and mouse are player 0's. Pads are numbered from 0 as they connect."""
 
     def __init__(self) -> None:
-        self._numbers: dict[object, int] = {}
-        self._gone: dict[int, object] = {}  # A pad that comes back is a new object, of this model.
+        self.pads: dict[object, int] = {}
+        self.gone: dict[int, object] = {}  # Until another pad takes the number.
 
     def number(self, pad: object) -> int:
         if pad is None:
             return 0
-        if pad not in self._numbers:
-            former = (n for n, model in sorted(self._gone.items()) if model == _model(pad))
-            free = (n for n in itertools.count() if n not in self._numbers.values())
-            self.assign(pad, next(itertools.chain(former, free)))
-        return self._numbers[pad]
+        if pad in self.pads:
+            return self.pads[pad]
+        former = next((number for number, gone in self.gone.items() if gone is pad), None)
+        return self.connect(pad) if former is None else former
 
-    def assign(self, pad: object, number: int) -> None:
-        self._numbers[pad] = number
-        self._gone.pop(number, None)
+    def connect(self, pad: object, number: int | None = None) -> int:
+        """A pad that comes back may be a new object, of the same model."""
+        if number is None:
+            same = (n for n, gone in self.gone.items() if gone is pad)
+            alike = (n for n in sorted(self.gone) if _model(self.gone[n]) == _model(pad))
+            free = (n for n in itertools.count() if n not in self.pads.values())
+            number = self.pads.get(pad, next(itertools.chain(same, alike, free)))
+        self.pads[pad] = number
+        self.gone.pop(number, None)
+        return number
 
-    def forget(self, pad: object) -> None:
-        if pad in self._numbers:
-            self._gone[self._numbers.pop(pad)] = _model(pad)
+    def disconnect(self, pad: object) -> None:
+        if pad in self.pads:
+            self.gone[self.pads.pop(pad)] = pad
+
+
+def check_player(player: int) -> int:
+    if not isinstance(player, int) or player < 0:
+        raise ValueError(f"player is a whole number from 0, not {player!r}.")
+    return player
 
 
 def _model(pad: object) -> object:
@@ -49,6 +61,9 @@ class Seat(NamedTuple):
     def at(self, rank: float) -> Seat:
         """A seat within this one's level."""
         return self._replace(level=(*self.level, rank))
+
+    def serves(self, player: int) -> bool:
+        return self.player is None or self.player == player
 
     def shares_with(self, other: Seat) -> bool:
         return None in (self.player, other.player) or self.player == other.player

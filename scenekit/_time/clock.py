@@ -5,10 +5,12 @@ from __future__ import annotations
 import asyncio
 import heapq
 import itertools
+import math
 from collections.abc import AsyncIterator, Awaitable, Callable, Generator
 from typing import Any
 
 from scenekit._base.color import channels
+from scenekit._base.deleted import is_deleted
 from scenekit._base.errors import check_seconds
 from scenekit._base.pending import Outcome, Pending, Wait
 from scenekit._base.registration import check_plain
@@ -44,6 +46,14 @@ class Timer(Pending[bool]):
             self._end(finished=False)
 
     _awaiter_cancelled = cancel
+
+    def finish(self) -> None:
+        """Skip the rest of it. Safe at any time.
+
+        A tween jumps to its targets, a delay or a sleep happens now, and an interval just ends.
+        """
+        if self.active:
+            self._end(finished=True)
 
     def _end(self, *, finished: bool) -> None:
         self.active = False
@@ -89,6 +99,14 @@ class _Call(Timer):
         due = self.start + self.count * self.seconds
         heapq.heappush(heap, (due, next(self._clock._order), self))
 
+    def finish(self) -> None:
+        if self.active:
+            fn = self.fn
+            self._end(finished=True)
+            self._clock._forget_cancelled()
+            if fn is not None and not self.repeat:
+                fn()
+
     def _end(self, *, finished: bool) -> None:
         super()._end(finished=finished)
         self.fn = None
@@ -115,10 +133,16 @@ class _Tween(Timer):
                 clock._tweened[id(obj), name] = self
             clock._tweens[self] = None
 
+    def finish(self) -> None:
+        if self.active:
+            self.step(math.inf)
+
     def step(self, now: float) -> None:
         elapsed = now - self.start
         try:
-            if elapsed < self.seconds - EPSILON:
+            if is_deleted(self.obj):
+                self.cancel()
+            elif elapsed < self.seconds - EPSILON:
                 t = self.ease(elapsed / self.seconds)
                 for name, at in self.blends.items():
                     setattr(self.obj, name, at(t))
@@ -207,6 +231,7 @@ class GameClock:
         """Move attributes of `obj` to `targets`: numbers, tuples or pyglet vectors.
 
         It starts at once, awaited or not, and takes those attributes over from older tweens.
+        If `obj` is a sprite, shape or label that is deleted meanwhile, the tween is cancelled.
         """
         for name, target in targets.items():
             if isinstance(target, str) and name.endswith("color"):

@@ -1,4 +1,4 @@
-"""A keyboard, a mouse and gamepads that send what pyglet's would."""
+"""A US keyboard, a mouse and gamepads that send what pyglet's would on X11."""
 
 from __future__ import annotations
 
@@ -11,7 +11,18 @@ from scenekit._input import names
 from scenekit._input.bindings import parse_chord
 from scenekit._input.seats import Players
 
-_MOTIONS = ("left", "right", "up", "down", "home", "end", "backspace", "delete")
+_SHIFT, _CTRL, _CAPS_LOCK = 1, 2, 8  # pyglet's modifier bits.
+# pyglet's motion for each key, without Ctrl and with it.
+_MOTIONS = {
+    False: {
+        **{name: names.KEYS[name] for name in ("left", "right", "up", "down")},
+        **{name: names.KEYS[name] for name in ("pageup", "pagedown", "backspace", "delete")},
+        **{"home": 3, "end": 4},
+    },
+    True: {"right": 1, "left": 2, "home": 5, "end": 6, "c": 7, "v": 8},
+}
+_KEYPAD = dict(zip(range(names.KEYS["num_multiply"], 0xFFBA), "*+,-./0123456789", strict=True))
+_CHARACTERS = {**_KEYPAD, names.KEYS["enter"]: "\r", names.KEYS["num_enter"]: "\r"}
 _DPAD = ("left", "right", "down", "up")
 
 
@@ -28,12 +39,13 @@ class Controls:
         self._send, self._players = send, players
         self.pointer = (0.0, 0.0)
         self._down: set[str] = set()
+        self._locks = 0
         self._pads: dict[int, Gamepad] = {}
 
     def set(self, name: str | int, *, down: bool) -> None:
         chord = parse_chord(name if isinstance(name, str) else names.key_name(name))
         modifiers = [keys[0] for m, keys in names.MODIFIER_KEYS.items() if m in chord.modifiers]
-        controls = [*modifiers, chord.controls[0]]
+        controls = [*modifiers, chord.controls[0].removeprefix("pos:")]
         for control in controls if down else reversed(controls):
             self._set(control, down)
 
@@ -43,6 +55,7 @@ class Controls:
             self.pad(control.removesuffix(way), down * (-1.0 if way == "-" else 1.0))
             return
         bits, change = self._modifier_bits(), "press" if down else "release"
+        is_repeat = down and control in self._down
         self._down.add(control) if down else self._down.discard(control)
         if control in names.MOUSE_BUTTONS:
             self._send(f"on_mouse_{change}", *self.pointer, names.MOUSE_BUTTONS[control], bits)
@@ -50,16 +63,32 @@ class Controls:
             if down:
                 self._send("on_mouse_scroll", *self.pointer, 0, 1 if control.endswith("up") else -1)
         else:
-            symbol = names.KEYS.get(control) or int(control.removeprefix("key:"))
-            self._send(f"on_key_{change}", symbol, bits)
-            if down and control in _MOTIONS:
-                self._send("on_text_motion", symbol)
-            elif down and symbol < 0x7F and bits in (0, 1):
-                self._send("on_text", chr(symbol).upper() if bits else chr(symbol))
+            symbol = names.symbol_of(
+                names.SHIFTED.get(control, control) if bits & _SHIFT else control
+            )
+            if not is_repeat:
+                self._locks ^= _CAPS_LOCK * (down and control == "capslock")
+                self._send(f"on_key_{change}", symbol, bits)
+            if down:
+                self._type(control, symbol, bits)
+
+    def _type(self, control: str, symbol: int, bits: int) -> None:
+        others = bits & ~(_SHIFT | _CAPS_LOCK)
+        if others in (0, _CTRL) and (motion := _MOTIONS[others == _CTRL].get(control)):
+            self._send("on_text_motion_select" if bits & _SHIFT else "on_text_motion", motion)
+        elif not others and (text := chr(symbol) if symbol < 0x7F else _CHARACTERS.get(symbol)):
+            is_upper = bool(bits & _SHIFT) != bool(bits & _CAPS_LOCK)
+            self._send("on_text", text.upper() if is_upper else text)
 
     def _modifier_bits(self) -> int:
         held = {names.MODIFIER_OF.get(control) for control in self._down}
-        return sum(bits & -bits for name, bits in names.MODIFIER_BITS.items() if name in held)
+        masks = (bits & -bits for name, bits in names.MODIFIER_BITS.items() if name in held)
+        return sum(masks, self._locks)
+
+    def focus(self, focused: bool) -> None:
+        if not focused:
+            self._down.clear()  # The window will not see them come up.
+        self._send("on_activate" if focused else "on_deactivate")
 
     def move(self, x: float, y: float) -> None:
         moved = x, y, x - self.pointer[0], y - self.pointer[1]
@@ -74,7 +103,7 @@ class Controls:
         name = (control if control in names.PAD_AXES else names.control(control))[4:]
         if player not in self._pads:
             self._pads[player] = Gamepad(f"Gamepad {player}")
-            self._players.assign(self._pads[player], player)  # Even if it is the first to be used.
+            self._players.connect(self._pads[player], player)  # Even if it is the first to be used.
             self._send("on_connect", self._pads[player])
         pad = self._pads[player]
         pad.values[name] = value

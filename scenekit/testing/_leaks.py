@@ -127,8 +127,8 @@ class Leaks:
         for timer in active_timers(self._app.clock):
             yield getattr(timer, "fn", None), "app.clock"
         for context in self._app.input.contexts:
-            for handlers in listener_of(context).handlers.values():
-                yield from ((handler, "app.input") for handler in handlers)
+            for handlers in listener_of(context).holds.handlers.values():
+                yield from ((handling.fn, "app.input") for handling in handlers)
 
     async def after_quit(self) -> Leak | None:
         self._found |= {suspect.report: None for suspect in self._suspects if suspect.alive()}

@@ -176,7 +176,10 @@ class Pilot:
     # Input. It takes the path of a real window's.
 
     def key_down(self, name: str | int) -> None:
-        """Press and hold a key, chord or button: `space`, `ctrl+s`, `mouse:left`, `pad:a`."""
+        """Press and hold a key, chord or button: `space`, `ctrl+s`, `mouse:left`, `pad:a`.
+
+        For a key that is down already, it is the keyboard's auto-repeat.
+        """
         self._controls.set(name, down=True)
 
     def key_up(self, name: str | int) -> None:
@@ -206,6 +209,11 @@ class Pilot:
         self._controls.move(x, y)
         await self.press("mouse:" + button.removeprefix("mouse:"))
 
+    async def drop(self, x: float, y: float, *paths: str | os.PathLike[str]) -> None:
+        """Drop files on the window, at window pixels from the bottom left."""
+        self._platform.send("on_file_drop", x, y, [os.fspath(path) for path in paths])
+        await self.step()
+
     async def pad(self, name: str, value: float | None = None, *, player: int = 0) -> None:
         """Tap a gamepad's button, or set a button or axis to `value`: `pad("leftx", -0.5)`."""
         for level in (1.0, 0.0) if value is None else (value,):
@@ -219,7 +227,7 @@ class Pilot:
 
     async def focus(self, focused: bool = True) -> None:
         """Give the window the focus, or take it away."""
-        self._platform.send("on_activate" if focused else "on_deactivate")
+        self._controls.focus(focused)
         await self.step()
 
     async def close_window(self) -> None:

@@ -111,11 +111,12 @@ async def test_the_wheel_and_the_plus_key(pilot, player, name):
         *[("Shift + Control + S", "ctrl+shift+s"), ("ctrl++", "ctrl+plus"), ("/", "slash")],
         *[("A / D", "a/d"), ("-/+", "minus/plus"), ("Pad:D-Pad Up", "pad:up"), ("WASD", "wasd")],
         *[("pad:leftx+", "pad:leftx+"), ("Left Shift", "lshift"), (1078, "key:1078")],
+        *[("Pos: Q", "pos:q"), ("ctrl+pos:/", "ctrl+pos:slash")],
     ],
 )
 async def test_names_are_read_as_people_type_them(app, typed, standard):
-    app.input.rebind("accept", typed)
-    assert app.input.inputs("accept") == [standard]
+    app.input.push(InputContext({"any": typed}))
+    assert app.input.inputs("any") == [standard]
 
 
 async def test_unknown_names_suggest_the_nearest(app, player):

@@ -1,6 +1,5 @@
 import signal
 import sys
-from contextlib import ExitStack
 from unittest import mock
 
 import pytest
@@ -66,20 +65,3 @@ def test_logging_off_from_windows_saves_before_the_message_is_answered(monkeypat
     monkeypatch.setattr(system, "on_logout", as_on_windows)
     run(main())
     assert log == ["a enter", "answered", "saved", "a exit", "answered"]
-
-
-def test_the_quit_item_of_a_macos_menu_is_given_a_target_that_quits(monkeypatch, log):
-    """Against a mock of pyglet's Cocoa bindings, so it shows the wiring and no more."""
-    cocoapy = mock.Mock()
-    bar = cocoapy.ObjCClass().sharedApplication().mainMenu()
-    menu = bar.itemAtIndex_().submenu()
-    menu.indexOfItemWithTarget_andAction_.return_value = 2
-    monkeypatch.setitem(sys.modules, "pyglet.libs.darwin.cocoapy", cocoapy)
-    monkeypatch.setattr(sys, "platform", "darwin")
-    with ExitStack() as undo:
-        system.quit_on_signals(lambda: log.append("quit"), undo)
-        (method,) = cocoapy.ObjCSubclass().method().call_args.args
-        method(None, None)
-    targets = [call.args[0] for call in menu.itemAtIndex_().setTarget_.call_args_list]
-    assert (method.__name__, log) == ("terminate_", ["quit"])
-    assert targets == [cocoapy.ObjCClass().alloc().init(), None]

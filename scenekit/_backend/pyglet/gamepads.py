@@ -4,59 +4,102 @@ from __future__ import annotations
 
 import contextlib
 import functools
-from collections.abc import Callable
+import sys
+import weakref
+from contextlib import ExitStack
 from typing import Any
 
 import pyglet
 
 from scenekit._backend.events import PAD_EVENTS
+from scenekit._backend.ports import Send
+from scenekit._backend.pyglet.window import push_handlers
 from scenekit._base.errors import log
+from scenekit._base.heap import instances_of
+from scenekit._base.patching import patch
+
+_retired: weakref.WeakSet[Any] = weakref.WeakSet()  # The managers of apps that have ended.
 
 
 class Gamepads:
-    def __init__(self, dispatch: Callable[..., object]) -> None:
-        self._dispatch = dispatch
-        self._handlers = {event: functools.partial(dispatch, event) for event in PAD_EVENTS}
-        self._pads: list[Any] = []
-        self._manager: Any = None
+    """It shares them with the game, whose own handlers see every event too.
+
+    A process can have only one working manager: on Windows and macOS, a second silences the first.
+    """
+
+    def __init__(self, send: Send, undo: ExitStack) -> None:
+        self._send, self._undo = send, undo
+        self._pads: dict[Any, ExitStack] = {}
+        undo.callback(self._close_pads)
 
     def open(self) -> None:
         if pyglet.options.headless:  # `pyglet.input` cannot be imported then.
             return
         try:
-            self._manager = pyglet.input.ControllerManager()
-        except OSError as error:  # A container has no input devices at all.
-            log.info("Gamepads are off: %s", error)
-            return
-        self._manager.push_handlers(self)
-        for pad in self._manager.get_controllers():
-            self.on_connect(pad)
+            self.follow(_games_manager() or self._make_manager())
+        except Exception as error:  # A driver may raise anything, and a container has no devices.
+            (log.info if isinstance(error, OSError) else log.warning)("Gamepads are off: %r", error)
 
-    def on_connect(self, pad: Any) -> None:
+    def _make_manager(self) -> Any:
+        manager: Any = pyglet.input.ControllerManager()
+        twins = [manager]
+
+        def share(_: object, twin: object, *args: object, **kwargs: object) -> None:
+            twin.__dict__ = manager.__dict__
+            twins.append(twin)  # On Linux, the first to be freed closes the file that they share.
+
+        def retire() -> None:
+            _retired.update(twins)
+            # On Linux it has added itself to what the event loop polls.
+            getattr(pyglet.app.platform_event_loop, "select_devices", set()).discard(manager)
+
+        patch(self._undo, type(manager), "__init__", share)  # For one that the game makes later.
+        self._undo.callback(retire)
+        return manager
+
+    def follow(self, manager: Any) -> None:
+        push_handlers(manager, self._undo, on_connect=self._add, on_disconnect=self._remove)
+        for pad in manager.get_controllers():
+            self._add(pad)
+
+    def _add(self, pad: Any) -> None:
+        if pad in self._pads:
+            return
+        undo = ExitStack()
         try:
             pad.open()
-        except (OSError, pyglet.input.DeviceException) as error:
-            log.warning("Cannot open the gamepad %s: %s", pad.name, error)
-            return
-        pad.push_handlers(**self._handlers)
-        self._pads.append(pad)
-        self._dispatch("on_connect", pad)
+        except Exception as error:
+            if not getattr(getattr(pad, "device", None), "is_open", False):  # By the game.
+                log.warning("Cannot open the gamepad %s: %r", pad.name, error)
+                return
+        else:
+            undo.callback(_close, pad)
+            for method in ("open", "close"):  # The game may think that the pad is its own.
+                patch(undo, pad, method, lambda *args, **kwargs: None)
+        push_handlers(pad, undo, **{e: functools.partial(self._pass_on, e) for e in PAD_EVENTS})
+        self._pads[pad] = undo
+        self._send("on_connect", pad)
 
-    def on_disconnect(self, pad: Any) -> None:
+    def _pass_on(self, event: str, *args: object) -> None:
+        self._send(event, *args)
+
+    def _remove(self, pad: Any) -> None:
         if pad in self._pads:
-            self._forget(pad)
-            self._dispatch("on_disconnect", pad)
+            self._pads.pop(pad).close()
+            self._send("on_disconnect", pad)
 
-    def _forget(self, pad: Any) -> None:
-        self._pads.remove(pad)
-        pad.remove_handlers(**self._handlers)
-        with contextlib.suppress(OSError):  # It may be unplugged.
-            pad.close()
+    def _close_pads(self) -> None:
+        while self._pads:
+            self._pads.popitem()[1].close()
 
-    def close(self) -> None:
-        for pad in self._pads[:]:
-            self._forget(pad)
-        if self._manager is not None:
-            self._manager.remove_handlers(self)
-            # On Linux it has added itself to what the event loop polls.
-            getattr(pyglet.app.platform_event_loop, "select_devices", set()).discard(self._manager)
+
+def _close(pad: Any) -> None:
+    with contextlib.suppress(Exception):  # It may be unplugged.
+        pad.close()
+
+
+def _games_manager() -> Any:
+    """One that the game has made and not passed in. pyglet keeps no list of them."""
+    if (module := sys.modules.get("pyglet.input")) is None:
+        return None
+    return next((m for m in instances_of(module.ControllerManager) if m not in _retired), None)

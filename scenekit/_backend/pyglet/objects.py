@@ -65,11 +65,6 @@ def stop_listening(window: Any, node: object) -> None:
         window.remove_handlers(node)
 
 
-def is_deleted(node: object) -> bool:
-    """Whether it is a sprite or a shape whose `delete` has run, and would raise a second time."""
-    return getattr(node, "_vertex_list", True) is None
-
-
 def as_mask(image: Any) -> Any:
     """A whole texture as it is, another pyglet image as `Pixels`, and anything else as `None`."""
     if hasattr(image, "bind") and not hasattr(image, "owner"):  # A region of an atlas has one.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import sys
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from typing import Any
@@ -11,15 +12,22 @@ import pyglet
 
 from scenekit._backend.headless import HeadlessRenderer
 from scenekit._backend.ports import Backend, Guard, Quit, Renderer, Send, Timing
-from scenekit._backend.pyglet import pump, system
+from scenekit._backend.pyglet import cocoa, pump, system, win32, x11
 from scenekit._backend.pyglet.gamepads import Gamepads
 from scenekit._backend.pyglet.window import listen, push_handlers
 from scenekit._backend.viewport import Size
 
+# Each adds to a window's events what pyglet leaves out on that system.
+_ADAPTERS = {
+    "pyglet.window.xlib": x11.adapt,
+    "pyglet.window.win32": win32.adapt,
+    "pyglet.window.cocoa": cocoa.adapt,
+}
+
 
 def make_backend(window: Any, size: Size) -> Backend:
     """`size` is for an app with no window."""
-    platform = WindowlessPlatform(size) if window is None else WindowPlatform(window)
+    platform = WindowlessPlatform(size) if window is None else WindowPlatform(window, size)
     return Backend(platform, make_renderer(window), Timing())
 
 
@@ -40,19 +48,23 @@ class WindowlessPlatform:
         self._measured = size, size
 
     def measure(self) -> tuple[Size, Size]:
-        if self.window is None:
-            return self._measured
-        return self.window.get_size(), self.window.get_framebuffer_size()
+        if self.window is not None and self.window.context is not None:  # macOS raises otherwise.
+            self._measured = self.window.get_size(), self.window.get_framebuffer_size()
+        return self._measured
 
-    def connect(self, send: Send, undo: ExitStack) -> None:
-        pass
+    def connect(self, send: Send, gamepads: object, undo: ExitStack) -> None:
+        if not isinstance(gamepads, bool):
+            Gamepads(send, undo).follow(gamepads)
 
     def start(self, draw: Callable[[], None], quit_all: Quit, undo: ExitStack) -> None:
         self._draw = draw
-        pump.start(quit_all.soon, undo)
+        pump.start(quit_all, undo)
 
     def pump(self) -> None:
         pump.pump()
+
+    def while_stalled(self, frame: Callable[[bool], None], undo: ExitStack) -> None:
+        pump.while_stalled(frame, undo)
 
     def present(self, dt: float, guard: Guard) -> None:
         if self.window is None or self.window.context is None:
@@ -79,24 +91,30 @@ class WindowlessPlatform:
 
 
 class WindowPlatform(WindowlessPlatform):
-    def __init__(self, window: Any) -> None:
+    def __init__(self, window: Any, size: Size) -> None:
+        super().__init__(size)
         self.window = window
         self._frames = 0
 
-    def connect(self, send: Send, undo: ExitStack) -> None:
-        self._gamepads = Gamepads(send)
+    def connect(self, send: Send, gamepads: object, undo: ExitStack) -> None:
+        super().connect(send, gamepads, undo)
+        self._gamepads = Gamepads(send, undo) if gamepads is True else None
+        if sys.platform == "darwin":
+            cocoa.measure_in_points(self.window, undo)
+        for cls in type(self.window).__mro__:
+            if adapt := _ADAPTERS.get(cls.__module__):
+                send = adapt(self.window, send, undo)
         listen(self.window, send, undo)
 
     def start(self, draw: Callable[[], None], quit_all: Quit, undo: ExitStack) -> None:
         super().start(draw, quit_all, undo)
         push_handlers(self.window, undo, on_draw=draw)
         system.on_logout(self.window, quit_all.now, undo)
-        undo.callback(self._gamepads.close)
 
     def pump(self) -> None:
         super().pump()
         self._frames += 1
-        if self._frames == 3:  # It is slow, so the first frames go first.
+        if self._frames == 3 and self._gamepads:  # It is slow, so the first frames go first.
             self._gamepads.open()
 
     def has_ended(self) -> bool:

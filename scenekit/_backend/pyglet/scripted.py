@@ -8,6 +8,7 @@ from typing import Any
 
 import pyglet.clock
 
+from scenekit._backend.events import DEVICE_EVENTS
 from scenekit._backend.ports import Backend, Send, Timing
 from scenekit._backend.pyglet.offscreen import Offscreen
 from scenekit._backend.pyglet.platform import WindowlessPlatform, make_renderer
@@ -38,8 +39,9 @@ class ScriptedPlatform(WindowlessPlatform):
         if self.offscreen:
             self.offscreen.resize(points, pixels)
 
-    def connect(self, send: Send, undo: ExitStack) -> None:
-        self._send = send
+    def connect(self, send: Send, gamepads: object, undo: ExitStack) -> None:
+        super().connect(send, gamepads, undo)
+        self._send, self._has_pads = send, gamepads is not False
         if self.window is not None:
             listen(self.window, send, undo)
 
@@ -47,7 +49,7 @@ class ScriptedPlatform(WindowlessPlatform):
         """Through the window if there is one, so that the game's own handlers on it see it too."""
         if self.window is not None and event in self.window.event_types:
             self.window.dispatch_event(event, *args)
-        else:
+        elif self._has_pads or event not in DEVICE_EVENTS:
             self._send(event, *args)
 
     def pump(self) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import functools
 import importlib
 import signal
@@ -11,12 +12,14 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any
 
+from scenekit._backend.ports import Quit
 from scenekit._base.errors import log
 
 WM_ENDSESSION = 0x0016
+CTRL_CLOSE_EVENT = 2
 
 
-def quit_on_signals(quit_all: Callable[[], object], undo: ExitStack) -> None:
+def quit_on_signals(quit_all: Quit, undo: ExitStack) -> None:
     if threading.current_thread() is not threading.main_thread():
         return
     interrupts = 0
@@ -26,7 +29,7 @@ def quit_on_signals(quit_all: Callable[[], object], undo: ExitStack) -> None:
         interrupts += number == signal.SIGINT
         if interrupts > 1:
             raise KeyboardInterrupt  # The way out of a game that is stuck.
-        quit_all()
+        quit_all.soon()
 
     # This also replaces pyglet's handlers on macOS, which end the process without any clean-up.
     numbers = [signal.SIGINT, signal.SIGTERM]
@@ -36,6 +39,8 @@ def quit_on_signals(quit_all: Callable[[], object], undo: ExitStack) -> None:
             numbers.append(getattr(signal, name))
     for number in numbers:
         undo.callback(signal.signal, number, signal.signal(number, on_signal) or signal.SIG_DFL)
+    if hasattr(ctypes, "windll"):
+        _quit_with_console(quit_all, undo)
     if sys.platform == "darwin":
         try:
             _quit_on_command_q(quit_all, undo)
@@ -56,7 +61,25 @@ def on_logout(window: Any, fn: Callable[[], object], undo: ExitStack) -> None:
         undo.callback(window._event_handlers.pop, WM_ENDSESSION, None)
 
 
-def _quit_on_command_q(quit_all: Callable[[], object], undo: ExitStack) -> None:
+def _quit_with_console(quit_all: Quit, undo: ExitStack) -> None:
+    """When its console window is closed, a process lives only until its handlers have returned."""
+    windows: Any = ctypes
+    has_ended = threading.Event()
+
+    def on_control(event: int) -> bool:  # On a thread of its own.
+        if event == CTRL_CLOSE_EVENT:
+            quit_all.soon()
+            has_ended.wait()
+        return event == CTRL_CLOSE_EVENT
+
+    handler = windows.WINFUNCTYPE(ctypes.c_int, ctypes.c_uint)(on_control)
+    set_handler = windows.windll.kernel32.SetConsoleCtrlHandler
+    set_handler(handler, True)
+    undo.callback(set_handler, handler, False)
+    undo.callback(has_ended.set)  # First, since the handler's thread holds the list of handlers.
+
+
+def _quit_on_command_q(quit_all: Quit, undo: ExitStack) -> None:
     """pyglet's Quit item sends `terminate:` to the application, which exits on the spot."""
     cocoapy: Any = importlib.import_module("pyglet.libs.darwin.cocoapy")
     target, listeners, _ = _quit_target(cocoapy)
@@ -69,17 +92,31 @@ def _quit_on_command_q(quit_all: Callable[[], object], undo: ExitStack) -> None:
         item = menu.itemAtIndex_(index)
         item.setTarget_(target)
         undo.callback(item.setTarget_, None)
+    # The Dock's Quit and logging out do not go through the menu, and give only this last chance.
+    center = cocoapy.ObjCClass("NSNotificationCenter").defaultCenter()
+    center.addObserver_selector_name_object_(
+        target,
+        cocoapy.get_selector("willTerminate:"),
+        cocoapy.get_NSString("NSApplicationWillTerminateNotification"),
+        None,
+    )
+    undo.callback(center.removeObserver_, target)
 
 
 @functools.cache  # Objective-C can register a class only once.
-def _quit_target(cocoapy: Any) -> tuple[Any, list[Callable[[], object]], object]:
-    listeners: list[Callable[[], object]] = []
+def _quit_target(cocoapy: Any) -> tuple[Any, list[Quit], object]:
+    listeners: list[Quit] = []
 
     def terminate_(self: object, sender: object) -> None:
         for listener in listeners:
-            listener()
+            listener.soon()
+
+    def willTerminate_(self: object, notification: object) -> None:
+        for listener in listeners:
+            listener.now()
 
     subclass = cocoapy.ObjCSubclass("NSObject", "ScenekitQuitTarget")
-    subclass.method("v@")(terminate_)
-    # The subclass is kept because it holds the method's callback.
+    for method in (willTerminate_, terminate_):
+        subclass.method("v@")(method)
+    # The subclass is kept because it holds the methods' callbacks.
     return cocoapy.ObjCClass("ScenekitQuitTarget").alloc().init(), listeners, subclass

@@ -13,12 +13,10 @@ from scenekit._backend.ports import Send
 from scenekit._backend.viewport import Size
 
 
-def open_window(size: Size | None, caption: str | None, *, resizable: bool, vsync: bool) -> Any:
+def open_window(size: Size | None, caption: str | None, **options: Any) -> Any:
     """With no `size`, it fills the screen."""
     width, height = size or (None, None)
-    return pyglet.window.Window(
-        width, height, caption, resizable, fullscreen=size is None, vsync=vsync
-    )
+    return pyglet.window.Window(width, height, caption, fullscreen=size is None, **options)
 
 
 def close_window(window: Any) -> None:
@@ -27,27 +25,22 @@ def close_window(window: Any) -> None:
     pyglet.app.event_loop.has_exit = had_exit
 
 
-def push_handlers(window: Any, undo: ExitStack, **handlers: object) -> None:
-    window.push_handlers(**handlers)
+def push_handlers(target: Any, undo: ExitStack, **handlers: object) -> None:
+    target.push_handlers(**handlers)
     # `@window.event` writes into the top frame, where it would replace one of ours.
-    window.push_handlers()
-    spare, ours = window._event_stack[:2]
+    target.push_handlers()
+    spare, ours = target._event_stack[:2]
 
     def remove() -> None:
-        frames = window._event_stack
+        frames = target._event_stack
         frames[:] = [f for f in frames if f is not ours and (f is not spare or f)]
 
     undo.callback(remove)
 
 
 def listen(window: Any, send: Send, undo: ExitStack) -> None:
-    def on_deactivate() -> bool | None:
-        # On X11, pyglet would take the next press of a key released elsewhere for auto-repeat.
-        getattr(window, "pressed_keys", set()).clear()
-        return send("on_deactivate")
-
     handlers = {event: functools.partial(send, event) for event in (*WINDOW_EVENTS, "on_close")}
-    push_handlers(window, undo, **{**handlers, "on_deactivate": on_deactivate})
+    push_handlers(window, undo, **handlers)
     if getattr(window.on_key_press, "__func__", None) is pyglet.window.BaseWindow.on_key_press:
         window.on_key_press = lambda symbol, modifiers: None  # It closes on Escape.
         undo.callback(delattr, window, "on_key_press")

@@ -1,0 +1,107 @@
+"""Which key an event is about, whatever the layout and the modifiers make of its symbol."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from scenekit._backend.events import Key
+from scenekit._input import names
+from scenekit._input.events import InputSource
+
+_UNSHIFTED = {shifted: plain for plain, shifted in names.SHIFTED.items()}
+_SHIFT, _COMMAND = 1, 64  # pyglet's MOD_SHIFT, and MOD_COMMAND, which only macOS sets.
+_MAC_COMMAND_KEYS = ("lcommand", "rcommand")
+_SILENT = (*names.MODIFIER_OF, "capslock")
+_TYPING_KEYPAD = range(names.KEYS["num_multiply"], names.KEYS["num_9"] + 1)
+
+
+class Stroke(NamedTuple):
+    source: InputSource
+    symbol: int  # For pyglet handlers, at both the press and the release.
+    is_down: bool
+
+
+class Keyboard:
+    def __init__(self) -> None:
+        self._held: dict[object, Stroke] = {}  # By key code.
+        self._places = dict(names.POSITIONS)  # Those of a US layout, until a key shows otherwise.
+
+    def strokes(self, event: str, symbol: int | None, bits: int, key: Key | None) -> list[Stroke]:
+        """What a press or release means: nothing for auto-repeat, and on macOS perhaps several."""
+        key = key or _on_us_keyboard(symbol, bits)
+        if event == "on_key_release":
+            return self._release(key.code, symbol)
+        # macOS sends no release while Cmd is down, and no auto-repeat at any time.
+        strokes = self._release(key.code) if bits & _COMMAND else []
+        if key.code not in self._held and (source := _identify(key)):
+            if symbol not in names.KEY_NAMES or names.key_name(symbol) not in source:
+                symbol = names.symbol_of(source.control)
+            self._held[key.code] = stroke = Stroke(source, symbol, True)
+            strokes.append(stroke)
+            if source.position:
+                self._places[source.control] = source.position
+        return strokes
+
+    def _release(self, code: object, symbol: int | None = None) -> list[Stroke]:
+        held = self._held
+        if code not in held:  # The press may have come from a program, and had no code.
+            code = next((other for other in held if held[other].symbol == symbol), None)
+        if code is None:
+            return []
+        codes = [code]
+        if held[code].source.control in _MAC_COMMAND_KEYS:
+            codes[:0] = (other for other in held if held[other].source.control not in _SILENT)
+        return [held.pop(each)._replace(is_down=False) for each in codes]
+
+    def forget(self) -> None:
+        self._held.clear()
+
+    def modifiers(self, bits: int = 0) -> frozenset[str]:
+        """Those that are down, or that an event's `bits` say are. AltGr is none of them."""
+        down = {stroke.source.control for stroke in self._held.values()}
+        if down.issuperset(("lctrl", "ralt")) and "lalt" not in down:  # How Windows reports AltGr.
+            down.remove("lctrl")
+            bits &= ~(names.MODIFIER_BITS["ctrl"] | names.MODIFIER_BITS["alt"])
+        held = [
+            names.MODIFIER_OF[key] for key in down if key in names.MODIFIER_OF and key != "ralt"
+        ]
+        if bits:
+            held += [name for name, mask in names.MODIFIER_BITS.items() if bits & mask]
+        return frozenset(held)
+
+    def types(self, source: InputSource, modifiers: frozenset[str]) -> bool:
+        """Whether pressing a key makes a character."""
+        is_option = any(s.source.control in ("loption", "roption") for s in self._held.values())
+        if modifiers - ({"shift", "alt"} if is_option else {"shift"}):
+            return False
+        symbol = names.symbol_of(source.typed if source.typed in names.KEYS else source.control)
+        return symbol < 0xFE00 or symbol in _TYPING_KEYPAD
+
+    def place_of(self, control: str) -> str:
+        """One name for a key, whether it is given by its letter or by its position."""
+        return self._places.get(control, control)
+
+
+def _on_us_keyboard(symbol: int | None, bits: int) -> Key:
+    """For an event that a program has made, such as the Pilot."""
+    name = names.KEY_NAMES.get(symbol or 0, "")
+    plain = _UNSHIFTED.get(name, name)
+    position = plain if plain in names.POSITIONS else None
+    return Key(
+        position or symbol, position, names.KEYS.get(plain) if bits & _SHIFT else symbol, symbol
+    )
+
+
+def _identify(key: Key) -> InputSource | None:
+    """A key goes by its label, if that is one that games bind, or else by its position."""
+    label, position = names.KEY_NAMES.get(key.plain or 0), key.position
+    # The digits of a French keyboard need Shift, and those of the keypad need Num Lock.
+    if position and (not label or not key.is_latin or position.isdigit() or "num_" in position):
+        label = position
+    typed = names.key_name(key.typed) if key.typed else None
+    if not (label := label or typed):
+        return None  # macOS has keys with no symbol at all.
+    is_stray = not key.is_latin and key.typed == key.plain and typed in names.KEYS
+    if typed == label or label in _SILENT or is_stray:  # The Greek Q key types a semicolon.
+        typed = None
+    return InputSource(None, label, typed, position and names.POSITIONS[position])
