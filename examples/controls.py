@@ -24,10 +24,13 @@ class Playground(AppScene):
 
     @action("accept")
     async def rebind(self) -> None:
-        self.label.text = "Press the new key for growing."
-        pressed = await self.app.input.capture()
-        clashes = self.app.input.rebind("grow", pressed)
-        self.label.text = f"Grow: {pressed}" + (f" (also {', '.join(clashes)})" if clashes else "")
+        self.label.text = "Press the new key for growing, or Escape."
+        clashes = []
+        if pressed := await self.app.input.capture(cancel="escape"):
+            clashes = self.app.input.rebind("grow", pressed)
+        self.label.text = f"Grow: {', '.join(self.app.input.inputs('grow'))}"
+        if clashes:
+            self.label.text += f" (also {', '.join(clashes)})"
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """Two players, each with a camera and a map of their own: python examples/split_screen.py
 
 WASD moves the left player, and the arrows move the right one. Tab and Enter open their maps, while
-the other plays on. Escape pauses both.
+the other plays on. Escape pauses both. Each may use a gamepad instead.
 """
 
 import random
@@ -17,7 +17,7 @@ from scenekit.transitions import Crossfade, Slide
 WORLD = 800
 TREES = [Vec2(random.uniform(0, WORLD), random.uniform(0, WORLD)) for _ in range(90)]
 COLORS = [(255, 120, 90), (110, 190, 255)]
-KEYS = [{"move": "wasd", "map": "tab"}, {"move": "arrows", "map": "enter"}]
+BINDINGS = {"move": ["wasd", "pad:leftxy"], "map": ["tab", "pad:y"]}
 players = [Vec2(370, 400), Vec2(430, 400)]
 
 
@@ -27,7 +27,7 @@ class Field(AppScene):
     clear_color = "#24402c"
 
     def __init__(self, number: int) -> None:
-        self.number, self.bindings = number, KEYS[number]
+        self.number = number
 
     async def enter(self) -> None:
         circle = pyglet.shapes.Circle
@@ -43,14 +43,11 @@ class Field(AppScene):
 
     @action("map")
     def open_map(self) -> None:
-        self.layer.push(Map(self.number), transition=Slide(direction="up", duration=0.3))
+        self.layer.push(Map(), transition=Slide(direction="up", duration=0.3))
 
 
 class Map(AppScene):
     is_overlay = True
-
-    def __init__(self, number: int) -> None:
-        self.bindings = KEYS[number]
 
     async def enter(self) -> None:
         self.add_filter(Grayscale(), beneath=True)
@@ -68,9 +65,11 @@ class Map(AppScene):
 
 class Game(AppScene):
     async def enter(self) -> None:
-        # With a gamepad each, pass player=number here, and give both the same bindings.
+        self.app.input.player(1).rebind("move", "arrows")
+        self.app.input.player(1).rebind("map", "enter")
         for number in (0, 1):
-            await self.add_layer(area=(number / 2, 0, 0.5, 1)).push(Field(number))
+            half = self.add_layer(area=(number / 2, 0, 0.5, 1), player=number)
+            await half.push(Field(number))
         self.divider = pyglet.shapes.Rectangle(318, 0, 4, 360, (10, 10, 10), batch=self.screen)
 
     @action("back")
@@ -93,4 +92,4 @@ class Pause(AppScene):
 
 
 if __name__ == "__main__":
-    scenekit.run(Game(), virtual_size=(640, 360), caption="Split screen")
+    scenekit.run(Game(), bindings=BINDINGS, virtual_size=(640, 360), caption="Split screen")

@@ -16,36 +16,35 @@ class Options(Menu[None]):
 
     def choices(self) -> list[Choice]:
         keys: list[Choice] = [
-            (
-                f"{name.title()}: {', '.join(self.app.input.inputs(name)[:2])}",
-                partial(self.rebind, name),
-            )
+            (f"{name.title()}: {self.describe(name)}", partial(self.rebind, name))
             for name in ("up", "down", "left", "right", "dash")
         ]
         return [(f"Volume: {self.settings.volume}", self.louder), *keys, ("Reset keys", self.reset)]
 
-    @action("left")
+    def describe(self, name: str) -> str:
+        return ", ".join(text.removeprefix("pos:") for text in self.app.input.inputs(name)[:2])
+
+    @action("left", repeat=True)
     def quieter(self) -> None:
         if self.index == 0:
             self.settings.volume = max(0, self.settings.volume - 1)
 
-    @action("right")
+    @action("right", repeat=True)
     def louder(self) -> None:
         if self.index == 0:
             self.settings.volume = min(10, self.settings.volume + 1)
 
     async def rebind(self, name: str) -> None:
         self.note.text = f"Press a key or button for {name}"
-        pressed = await self.app.input.capture()
+        pressed = await self.app.input.capture(cancel=self.app.input.inputs("back"))
+        self.note.text = ""
+        if pressed is None:
+            return
         if clashes := [other for other in self.app.input.clashes(pressed) if other != name]:
             self.note.text = f"{pressed} is already used for {clashes[0]}"
             return
-        # The new input replaces those of its own device only.
-        on_pad = pressed.startswith("pad:")
-        kept = [old for old in self.app.input.inputs(name) if old.startswith("pad:") != on_pad]
-        self.app.input.rebind(name, [pressed, *kept])
+        self.app.input.rebind(name, pressed)
         self.settings.bindings = self.app.input.export_bindings()
-        self.note.text = ""
 
     def reset(self) -> None:
         self.settings.bindings = {}

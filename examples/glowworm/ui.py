@@ -46,11 +46,11 @@ class Menu(AppScene[Result]):
             if row.text != text:
                 row.text, row.color = text, BRIGHT if n == self.index else PALE
 
-    @action("up")
+    @action("up", repeat=True)
     def previous(self) -> None:
         self.index = (self.index - 1) % len(self.choices())
 
-    @action("down")
+    @action("down", repeat=True)
     def next(self) -> None:
         self.index = (self.index + 1) % len(self.choices())
 

@@ -137,7 +137,10 @@ class Canvas:
 
     def capture(self, area: Area, into: Any = None) -> Picture:
         picture = self._studio.pictures.take(area.pixels[2:], opaque=self._opaque, own=into)
-        picture.copy(self._framebuffer, *area.pixels[:2])
+        if self._samples and not self._framebuffer:
+            picture.copy_smoothed(*area.pixels[:2])
+        else:
+            picture.copy(self._framebuffer, *area.pixels[:2])
         self._bind()
         return picture
 

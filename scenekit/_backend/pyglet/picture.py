@@ -104,6 +104,12 @@ class Picture:
             *(gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST),
         )
 
+    def copy_smoothed(self, x: int, y: int) -> None:
+        """From a multisampled window. On macOS, a blit would need the window's exact format."""
+        gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, 0)
+        self.texture.bind()
+        gl.glCopyTexSubImage2D(gl.GL_TEXTURE_2D, 0, 0, 0, x, y, *self.size)
+
     def read(self) -> Image:
         gl.glFinish()  # Mesa does not wait for a drawing if an older one still reads this texture.
         gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, self.framebuffer.id)
