@@ -1,7 +1,9 @@
+import pyglet
 import pytest
 from hypothesis import HealthCheck, settings
 
 import scenekit.testing  # noqa: F401  Before any test imports pyglet's graphics.
+from scenekit._backend.pyglet import offscreen
 
 pytest_plugins = ["pytester"]
 
@@ -9,6 +11,17 @@ settings.register_profile(
     "quick", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("quick")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-opengl", action="store_true", help="skip what needs OpenGL 3.3")
+
+
+def pytest_configure(config):
+    if config.getoption("no_opengl"):
+        pyglet.options.shadow_window = False
+        # At the moment that a test asks for it, so that there is no list to keep.
+        offscreen.Offscreen.__init__ = lambda *_: pytest.skip("It needs OpenGL 3.3.")
 
 
 @pytest.fixture

@@ -1,11 +1,16 @@
 """Scenes and effects that the tests share."""
 
 import asyncio
+import sys
+
+import pytest
 
 from scenekit import AppScene, PhasedTransition
 
 RED, GREEN, BLUE = (255, 0, 0), (0, 255, 0), (0, 0, 255)
 BLACK, WHITE = (0, 0, 0), (255, 255, 255)
+
+needs_x11 = pytest.mark.skipif(sys.platform != "linux", reason="It needs X11.")
 
 
 class Boom(Exception):

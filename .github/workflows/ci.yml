@@ -10,7 +10,7 @@ jobs:
     runs-on: ubuntu-latest
     strategy:
       matrix:
-        python: ["3.11", "3.12", "3.13"]
+        python: ["3.11", "3.12", "3.13", "3.14"]
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
@@ -20,7 +20,7 @@ jobs:
       - run: .venv/bin/nox -s oldest
         if: matrix.python == '3.11'
 
-  # Hosted Windows and macOS runners have no OpenGL 3.3, so these run the tests that draw nothing.
+  # Hosted Windows and macOS runners have no OpenGL 3.3, so the tests that need it are skipped.
   others:
     runs-on: ${{ matrix.os }}
     strategy:
@@ -33,8 +33,4 @@ jobs:
         with:
           python-version: "3.13"
       - run: pip install nox
-      - run: >-
-          nox -s tests --
-          tests/stack tests/time/test_clock.py tests/transitions/test_phases.py
-          tests/app/test_ask.py tests/app/test_registrations.py tests/app/test_loop.py
-          tests/saves/test_values.py tests/saves/test_slots.py
+      - run: nox -s tests -- --no-opengl

@@ -1,4 +1,4 @@
-"""Games in real windows, on an X server of their own, typed at with xdotool."""
+"""Games in real windows. On Linux they have an X server of their own, and xdotool types."""
 
 import os
 import queue
@@ -11,14 +11,18 @@ from pathlib import Path
 import pytest
 
 PATIENCE = 60  # Only a failing test ever waits this long.
+HOMES_OF_SAVES = ("XDG_DATA_HOME", "HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA")
 
 
 @pytest.fixture(scope="session")
-def display():
+def display(pytestconfig):
+    if pytestconfig.getoption("no_opengl"):
+        pytest.skip("It needs OpenGL 3.3.")
     if sys.platform != "linux":
-        pytest.skip("The real-window tests use X11.")
-    if missing := [tool for tool in ("Xvfb", "xdotool") if not shutil.which(tool)]:
-        pytest.fail(f"{' and '.join(missing)} not found. Install the packages xvfb and xdotool.")
+        yield ""
+        return
+    if missing := [tool for tool in ("Xvfb", "xdotool", "setxkbmap") if not shutil.which(tool)]:
+        pytest.fail(f"{', '.join(missing)} not found. Install xvfb, xdotool and x11-xkb-utils.")
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-noreset"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
         try:
@@ -45,7 +49,8 @@ class Game:
     def _read(self):
         with self.process.stdout as stream:
             for line in stream:
-                self._lines.put(line.rstrip())
+                if not line.startswith("ALSA lib"):  # Wine's, where there is no sound card.
+                    self._lines.put(line.rstrip())
         self._lines.put(None)
 
     def until(self, wanted):
@@ -77,7 +82,7 @@ def launch(display, tmp_path):
     games = []
 
     def launch(script, *args):
-        env = {**os.environ, "DISPLAY": display, "XDG_DATA_HOME": str(tmp_path)}
+        env = {**os.environ, "DISPLAY": display, **dict.fromkeys(HOMES_OF_SAVES, str(tmp_path))}
         games.append(Game(env, Path(__file__).parent / script, *args))
         return games[-1]
 

@@ -5,6 +5,9 @@ import itertools
 import subprocess
 
 import pytest
+from helpers import needs_x11
+
+pytestmark = needs_x11
 
 # X11's key codes, named after a US keyboard.
 ONE, TWO, TAB, Q, W, E, Y, CTRL, A, S, GRAVE = 10, 11, 23, 24, 25, 26, 29, 37, 38, 39, 49

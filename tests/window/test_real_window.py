@@ -1,6 +1,9 @@
 import signal
 
 import pytest
+from helpers import needs_x11
+
+pytestmark = needs_x11
 
 
 @pytest.fixture

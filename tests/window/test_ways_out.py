@@ -11,7 +11,7 @@ from scenekit.testing import Pilot
 
 
 @pytest.mark.parametrize(
-    "how", ["timer", "task", "unowned_task", "hook", "global_clock", "after_quit"]
+    "how", ["timer", "task", "unowned_task", "hook", "global_clock", "after_quit", "callback"]
 )
 def test_sys_exit_saves_and_keeps_its_code(launch, how):
     assert launch("ways_out.py", how).ends() == (3, ["saved", "exit"])
@@ -21,6 +21,7 @@ def test_a_window_that_the_game_closes_in_mid_transition(launch):
     assert launch("ways_out.py", "closed_window").ends() == (0, ["saved", "exit", "returned"])
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGHUP.")
 def test_a_hangup(launch):
     game = launch("ways_out.py", "wait")
     game.until("ready")

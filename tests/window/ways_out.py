@@ -2,7 +2,10 @@
 
 import asyncio
 import contextlib
+import ctypes
+import os
 import sys
+import threading
 
 import pyglet
 
@@ -56,6 +59,38 @@ class Level(AppScene):
 
     def global_clock(self):
         pyglet.clock.schedule_once(lambda dt: sys.exit(3), 0)
+
+    def callback(self):
+        """A handler on the window, called through ctypes as on Windows and macOS."""
+        self.app.window.push_handlers(on_move=lambda x, y: sys.exit(3))
+        ctypes.CFUNCTYPE(None)(lambda: self.app.window.dispatch_event("on_move", 0, 0))()
+
+    def key_handler(self):
+        self.app.window.push_handlers(on_key_press=lambda *_: sys.exit(3))
+        self.wait()
+
+    def console(self):
+        """Windows calls this routine on a new thread, and ends the process when it returns."""
+
+        def close():
+            ctypes.windll.kernelbase.CtrlRoutine(2)
+            os._exit(0)
+
+        threading.Thread(target=close).start()
+
+    def resizing(self):
+        async def watch():
+            window, drawn = self.app.window, []
+            window.push_handlers(on_refresh=lambda dt: drawn.append(window._moving))
+            while drawn.count(True) < 5:
+                await self.clock.sleep(0)
+            print("drawn while resizing")
+            while window._moving:
+                await asyncio.sleep(0.01)
+            self.app.quit()
+
+        self.start_task(watch)
+        self.wait()
 
     def after_quit(self):
         self.app.quit()
