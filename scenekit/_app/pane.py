@@ -17,7 +17,7 @@ from scenekit._base.registration import AppRegistration
 from scenekit._input.router import dispatcher_of
 from scenekit._input.seats import Seat
 from scenekit._input.situation import Known
-from scenekit._stack.entry import ENTERED, Entry
+from scenekit._stack.entry import ENTERED, Entry, entry_of
 from scenekit._stack.machine import Machine, Progress
 from scenekit._stack.mount import machines_on
 from scenekit._stack.operation import Operation
@@ -108,6 +108,8 @@ class Pane(AppHost, Transitions):
 
     def check(self, scene: Scene) -> None:
         check_actions(scene, self._input.keymap)
+        if (losses := self._input.situation.losses) and not (entry := entry_of(scene)).is_in_use:
+            parts_of(entry).known = Known(losses)
 
     def before_game_code(self) -> None:
         self.renderer.activate()
@@ -115,8 +117,6 @@ class Pane(AppHost, Transitions):
     def admitted(self, entry: Entry) -> None:
         if entry.parts is not None:
             entry.parts.start_afresh()
-        if losses := self._input.situation.losses:
-            parts_of(entry).known = Known(losses)
         self.services.sprites.adopt(
             entry.scene,
             self._scenes_but(entry),

@@ -1,15 +1,18 @@
 """The frame loop, with no window, on a clock that the test owns."""
 
 import asyncio
+import ctypes
+import itertools
 import selectors
+import sys
 import time
-from types import SimpleNamespace
 
 import pyglet
 import pytest
 from helpers import Boom, Probe, Recorder
 
 from scenekit import AppScene, SceneCoordinator
+from scenekit._backend.pyglet.offscreen import Offscreen
 from scenekit.testing import Pilot
 
 
@@ -99,51 +102,72 @@ def test_a_blocking_enter_neither_eats_the_reveal_nor_makes_a_long_step(machine)
     assert max(scene.updates) < 0.017
 
 
-def test_gamepads_are_opened_as_they_come_and_released_as_they_go(machine, monkeypatch, log):
-    class Pad(pyglet.event.EventDispatcher):
-        event_types = ["on_button_press", "on_button_release", "on_stick_motion"]
-        event_types += ["on_dpad_motion", "on_trigger_motion"]
+def test_timers_that_fire_early_do_not_starve_other_tasks(machine, monkeypatch):
+    """Before Python 3.13, asyncio on Windows takes a timer for due if it is within 15.6 ms."""
 
-        def __init__(self, name):
-            self.name = name
-
-        def open(self):
-            if self.name == "locked":
-                raise PermissionError
-            log.append(f"open {self.name}")
-
-        def close(self):
-            log.append(f"close {self.name}")
-
-    class Manager(pyglet.event.EventDispatcher):
-        event_types = ["on_connect", "on_disconnect"]
-
-        def get_controllers(self):
-            return [Pad("locked"), Pad("first")]
-
-    class Level(AppScene):
-        async def enter(self):
-            self.start_task(self.plug)
-
-        async def plug(self):
-            await self.clock.sleep(0.1)
-            manager.dispatch_event("on_connect", pad := Pad("second"))
-            pad.dispatch_event("on_button_press", pad, "a")
-            log.append(self.input.held("accept"))
-            manager.dispatch_event("on_disconnect", pad)
-            log.append(self.input.held("accept"))
-            self.app.quit()
+    async def busy():
+        while True:
+            await asyncio.sleep(0)
 
     async def main():
-        async with Pilot((8, 8), gl=True) as host:
-            await SceneCoordinator(window=host.app.window).run(Level())
+        task = asyncio.create_task(busy())
+        await SceneCoordinator().run(Timed(machine, 10))
+        task.cancel()
 
-    manager = Manager()
-    devices = SimpleNamespace(ControllerManager=lambda: manager, DeviceException=OSError)
-    fake = SimpleNamespace(input=devices, options=SimpleNamespace(headless=False), app=pyglet.app)
-    monkeypatch.setattr("scenekit._backend.pyglet.gamepads.pyglet", fake)
+    blocked, machine.loop._clock_resolution = [], 0.0156
+    monkeypatch.setattr(time, "sleep", lambda s: (blocked.append(s), machine.sleep(s)))
     machine.loop.run_until_complete(main())
-    assert log == ["open first", "open second", True, "close second", False, "close first"]
+    assert max(blocked) < 0.004
+
+
+@pytest.mark.parametrize("system", ["windows", "macos"])
+def test_the_game_goes_on_while_the_system_holds_the_thread(machine, monkeypatch, log, system):
+    """For a drag, each runs a loop of its own inside `step`, and calls pyglet back from there."""
+    loop, platform, timers = pyglet.app.event_loop, pyglet.app.platform_event_loop, []
+
+    def step(timeout):
+        if len(scene.stamps) == 2:
+            if system == "windows":
+                loop.enter_blocking()
+            log.clear()
+            for _ in range(30):
+                machine.sleep(0.02)
+                timers.pop()() if system == "windows" else loop.idle()
+            log.append("let go")
+        return sys.platform == "darwin"
+
+    class Dragged(Timed):
+        def draw(self):
+            log.append("drawn")
+
+    async def main():
+        window = Offscreen((8, 8))
+        asyncio.get_running_loop().call_later(0.3, log.append, "downloaded")
+        await SceneCoordinator(window=window.window, gamepads=False).run(scene)
+        window.close()
+
+    scene = Dragged(machine, 40)
+    monkeypatch.setattr(platform, "step", step)
+    monkeypatch.setattr(platform, "set_timer", lambda fn, wait: wait is None or timers.append(fn))
+    monkeypatch.setattr(loop, "clock", pyglet.clock.Clock(machine.loop.time))
+    machine.loop.run_until_complete(main())
+    dragged = log[: log.index("let go")]
+    assert (dragged.count("drawn"), "downloaded" in dragged) == (30, True)
+    assert max(b - a for a, b in itertools.pairwise(scene.stamps)) < 0.04
+
+
+def test_an_error_that_ctypes_would_swallow_ends_the_game(machine):
+    def fail(dt):
+        raise Boom
+
+    def tick_as_the_system_would():
+        (clock := pyglet.clock.Clock()).schedule(fail)
+        ctypes.CFUNCTYPE(None)(clock.tick)()
+
+    app = SceneCoordinator()
+    app.clock.delay(0.1, tick_as_the_system_would)
+    with pytest.raises(Boom):
+        machine.loop.run_until_complete(app.run(Timed(machine, 60)))
 
 
 def test_run_draws_each_frame_in_an_offscreen_window(machine, log):

@@ -3,13 +3,14 @@ import itertools
 import math
 from types import SimpleNamespace
 
+import pyglet
 import pytest
 from helpers import turns
 from hypothesis import given
 from hypothesis import strategies as st
 from pyglet.math import Vec2
 
-from scenekit import GameClock, easing
+from scenekit import AppScene, GameClock, InputContext, easing
 
 
 @pytest.fixture
@@ -170,3 +171,66 @@ def test_each_easing_goes_from_0_to_1_without_a_jump(name):
     values = [getattr(easing, name)(n / 10_000) for n in range(10_001)]
     assert (values[0], values[-1]) == (0, 1)
     assert max(abs(a - b) for a, b in itertools.pairwise(values)) < 0.02
+
+
+async def test_finish_skips_to_the_end():
+    clock, ship, fired = GameClock(), SimpleNamespace(x=0), []
+    timers = (
+        clock.tween(ship, 5, x=100),
+        clock.sleep(5),
+        clock.delay(5, lambda: fired.append("delay")),
+        clock.every(5, lambda: fired.append("every")),
+    )
+    clock.tick(1)
+    for timer in timers * 2:
+        timer.finish()
+    assert (ship.x, fired, clock.pending) == (100, ["delay"], 0)
+    clock.tick(10)
+    assert ([await timer for timer in timers], fired) == ([True] * 4, ["delay"])
+
+
+@pytest.mark.parametrize("kind", ["sprite", "shape", "label"])
+@pytest.mark.parametrize("skip", [False, True])
+async def test_deleting_what_a_tween_moves_cancels_it(gl_pilot, kind, skip):
+    await gl_pilot.app.boot(scene := AppScene())
+    art = pyglet.image.SolidColorImagePattern((255, 200, 0, 255)).create_image(8, 8)
+    thing, targets = {
+        "sprite": lambda: (pyglet.sprite.Sprite(art, batch=scene.batch), {"y": 80}),
+        "shape": lambda: (pyglet.shapes.Circle(9, 9, 9, batch=scene.batch), {"radius": 80}),
+        "label": lambda: (
+            pyglet.text.Label("+1", font_size=9, batch=scene.batch),
+            {"font_size": 40},
+        ),
+    }[kind]()
+    tween = scene.clock.tween(thing, 1, **targets)
+    await gl_pilot.step(2)
+    assert tween.active
+    thing.delete()
+    if skip:
+        tween.finish()
+    await gl_pilot.step(2)
+    assert (await tween, gl_pilot.screenshot().getbbox()) == (False, None)
+
+
+@pytest.mark.parametrize("step", [1 / 25, 1 / 60, 1 / 200])
+async def test_with_fixed_steps_a_task_and_one_step_each_see_a_press(pilot, app, log, step):
+    class Cut(AppScene):
+        fixed_step = step
+
+        async def enter(self):
+            self.start_task(self.watch)
+
+        async def watch(self):
+            async for _ in self.clock.frames():
+                log.extend(["task"] * self.input.pressed("accept"))
+
+        def update(self, dt):
+            log.extend(["step"] * self.input.pressed("accept") + ["app"] * wide.pressed("accept"))
+
+    app.input.push(wide := InputContext())
+    await app.boot(Cut())
+    await pilot.step()
+    for _ in range(5):
+        await pilot.press("enter")
+        await pilot.step(2)
+    assert sorted(log) == ["app"] * 5 + ["step"] * 5 + ["task"] * 5
