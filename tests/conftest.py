@@ -24,6 +24,13 @@ def pytest_configure(config):
         offscreen.Offscreen.__init__ = lambda *_: pytest.skip("It needs OpenGL 3.3.")
 
 
+@pytest.fixture(scope="session")
+def opengl(pytestconfig):
+    """For a test that asks for it in another process, or where a skip would count as a failure."""
+    if pytestconfig.getoption("no_opengl"):
+        pytest.skip("It needs OpenGL 3.3.")
+
+
 @pytest.fixture
 def log():
     return []

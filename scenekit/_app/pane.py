@@ -16,7 +16,6 @@ from scenekit._backend.viewport import Area, Size, Viewport
 from scenekit._base.registration import AppRegistration
 from scenekit._input.router import dispatcher_of
 from scenekit._input.seats import Seat
-from scenekit._input.situation import Known
 from scenekit._stack.entry import ENTERED, Entry, entry_of
 from scenekit._stack.machine import Machine, Progress
 from scenekit._stack.mount import machines_on
@@ -108,8 +107,8 @@ class Pane(AppHost, Transitions):
 
     def check(self, scene: Scene) -> None:
         check_actions(scene, self._input.keymap)
-        if (losses := self._input.situation.losses) and not (entry := entry_of(scene)).is_in_use:
-            parts_of(entry).known = Known(losses)
+        if self._input.situation.has_news and not (entry := entry_of(scene)).is_in_use:
+            parts_of(entry).known = self._input.newcomer()
 
     def before_game_code(self) -> None:
         self.renderer.activate()

@@ -85,7 +85,7 @@ class Parts:
     bars: Batch | None = None
     lag = 0.0  # Time that is too short for another fixed step.
     unstepped = range(0)  # The latest frames, if they were too short for a fixed step.
-    known = Known()  # As it was asked for: a pad that had gone by then is no news to it.
+    known = Known()  # What was no news to it when it was asked for.
 
     def __init__(self, entry: Entry) -> None:
         self.entry = entry

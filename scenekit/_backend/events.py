@@ -23,6 +23,8 @@ PAD_EVENTS = (
     *("on_stick_motion", "on_dpad_motion", "on_trigger_motion"),
 )
 DEVICE_EVENTS = (*PAD_EVENTS, "on_connect", "on_disconnect")  # Their first argument is a pad.
+# These say how things are, so they go on past a scene that answers by navigating.
+NEWS_EVENTS = ("on_activate", "on_deactivate", "on_show", "on_hide", "on_connect", "on_disconnect")
 EVENTS = (*WINDOW_EVENTS, *DEVICE_EVENTS)
 
 
@@ -50,5 +52,6 @@ SCAN_CODES = numbered(
         30: "a s d f g h j k l semicolon apostrophe grave",
         43: "backslash z x c v b n m comma period slash",
         71: "num_7 num_8 num_9 . num_4 num_5 num_6 . num_1 num_2 num_3 num_0 num_decimal",
+        86: "less",  # Beside the left Shift, on European keyboards.
     }
 )

@@ -11,10 +11,13 @@ from scenekit._input.events import InputSource
 
 
 class Capture:
-    """With a `player`, the other players' gamepads carry on as usual."""
+    """With a `player`, the other players' gamepads carry on as usual.
 
-    def __init__(self, player: int | None, cancel: Iterable[Binding]) -> None:
-        self.player = player
+    The modifiers that are `held` as it begins may be another player's, and are no part of a chord.
+    """
+
+    def __init__(self, player: int | None, cancel: Iterable[Binding], held: frozenset[str]) -> None:
+        self.player, self._held = player, held
         self.result: asyncio.Future[str | None] = asyncio.get_running_loop().create_future()
         self._cancel = [chord for binding in cancel for chord in binding.chords]
         self._modifiers: set[InputSource] = set()  # Those that were pressed since it began.
@@ -27,8 +30,9 @@ class Capture:
             source.control in names.MODIFIER_OF
         ):  # It may begin a chord, so it waits for its release.
             self._modifiers.add(source)
+            self._held -= {names.MODIFIER_OF[source.control]}
         else:
-            self._finish(source, modifiers if source.pad is None else frozenset())
+            self._finish(source, modifiers - self._held if source.pad is None else frozenset())
 
     def release(self, source: InputSource) -> None:
         if source in self._modifiers:
@@ -36,8 +40,9 @@ class Capture:
 
     def _finish(self, source: InputSource, modifiers: frozenset[str]) -> None:
         is_cancelled = any(
-            chord.modifiers <= modifiers and not set(chord.controls).isdisjoint(source[1:])
+            chord.modifiers <= modifiers and not set(chord.controls).isdisjoint(source.names)
             for chord in self._cancel
         )
+        name = (source.is_borrowed and source.position) or source.control
         if not self.result.done():
-            self.result.set_result(None if is_cancelled else str(Chord(source.control, modifiers)))
+            self.result.set_result(None if is_cancelled else str(Chord(name, modifiers)))

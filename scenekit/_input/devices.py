@@ -24,7 +24,7 @@ class Wheel:
     """Makes notches of a trackpad's many small steps."""
 
     FIRST_NOTCH = 0.1  # What macOS reports for one slow click of a real wheel.
-    REST = 0.15  # Seconds without a step, after which the next begins a new gesture.
+    REST = 0.08  # Seconds without a step, after which the next begins a new gesture.
 
     _way, _last, _left = 0.0, -math.inf, 0.0
 

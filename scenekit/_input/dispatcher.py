@@ -13,10 +13,9 @@ from scenekit._input.devices import RELEASE_OF, button_of
 from scenekit._input.echo import Echo
 from scenekit._input.events import InputEvent, InputSource
 from scenekit._input.listener import Listener, Shared
+from scenekit._input.names import EDITING_KEYS
 from scenekit._input.seats import Seat
-from scenekit._input.situation import Known
 
-_EDITING_KEYS = ("backspace", "delete")
 _CAPTURED = (*TEXT_EVENTS, *PAD_EVENTS, "on_mouse_scroll")
 
 
@@ -41,7 +40,7 @@ class Dispatcher:
         """Give it this router's bindings, and make its own known."""
         listener = listener_of(context)
         if listener.shared is not self.shared:
-            listener.shared, listener.known = self.shared, Known(self.shared.situation.losses)
+            listener.shared, listener.known = self.shared, self.shared.newcomer()
         self.shared.keymap.actions(listener.own)
         return listener
 
@@ -75,8 +74,9 @@ class Dispatcher:
         if self.shared.situation.has_news:
             self.before_event()
         self._catch_up()
-        for listener in self._focused:
-            listener.repeat(*self.repeat)
+        if self.shared.devices.down and not self.shared.devices.keyboard.hides_releases:
+            for listener in self._focused:
+                listener.repeat(*self.repeat)
 
     def _catch_up(self) -> None:
         # Not as a context gains the focus: that is inside a navigation, and handlers may navigate.
@@ -99,8 +99,6 @@ class Dispatcher:
             event = InputEvent(name, args, source.control)
             return self._change(source, float(name in RELEASE_OF), event)
         consumed = self._broadcast(InputEvent(name, args))
-        if name == "on_deactivate":
-            situation.is_answered = consumed
         for source, strength in devices.motions(name, args, self.shared.time):
             consumed |= self._change(source, strength, None, consumed=consumed)
         return consumed
@@ -112,7 +110,7 @@ class Dispatcher:
             if is_down:
                 types = keyboard.types(source, keyboard.modifiers(bits))
                 self._echo.pressed(source, types=types)
-                if types or source.control in _EDITING_KEYS:
+                if types or source.control in EDITING_KEYS:
                     is_typing = any(listener.is_text_field for listener in self._focused)
             else:
                 self._echo.released(source)

@@ -14,6 +14,11 @@ class InputSource(NamedTuple):
     control: str
     typed: str | None = None  # A key's other symbol, such as `question` while Shift is down.
     position: str | None = None  # Such as `pos:w`.
+    is_borrowed: bool = False  # Whether `control` is only its US name, which another key may have.
+
+    @property
+    def names(self) -> tuple[str | None, ...]:
+        return self[1:4]
 
 
 @attrs.define

@@ -34,7 +34,7 @@ class Keyboard:
         # macOS sends no release while Cmd is down, and no auto-repeat at any time.
         strokes = self._release(key.code) if bits & _COMMAND else []
         if key.code not in self._held and (source := _identify(key)):
-            if symbol not in names.KEY_NAMES or names.key_name(symbol) not in source:
+            if symbol not in names.KEY_NAMES or names.key_name(symbol) not in source.names:
                 symbol = names.symbol_of(source.control)
             self._held[key.code] = stroke = Stroke(source, symbol, True)
             strokes.append(stroke)
@@ -53,15 +53,20 @@ class Keyboard:
             codes[:0] = (other for other in held if held[other].source.control not in _SILENT)
         return [held.pop(each)._replace(is_down=False) for each in codes]
 
+    @property
+    def hides_releases(self) -> bool:
+        """Whether a key that counts as down may well be up."""
+        return self._holds(*_MAC_COMMAND_KEYS)
+
+    def _holds(self, *controls: str) -> bool:
+        return any(stroke.source.control in controls for stroke in self._held.values())
+
     def forget(self) -> None:
         self._held.clear()
 
     def modifiers(self, bits: int = 0) -> frozenset[str]:
-        """Those that are down, or that an event's `bits` say are. AltGr is none of them."""
-        down = {stroke.source.control for stroke in self._held.values()}
-        if down.issuperset(("lctrl", "ralt")) and "lalt" not in down:  # How Windows reports AltGr.
-            down.remove("lctrl")
-            bits &= ~(names.MODIFIER_BITS["ctrl"] | names.MODIFIER_BITS["alt"])
+        """Those that are down, or that an event's `bits` say are. The right Alt may be AltGr."""
+        down = (stroke.source.control for stroke in self._held.values())
         held = [
             names.MODIFIER_OF[key] for key in down if key in names.MODIFIER_OF and key != "ralt"
         ]
@@ -71,8 +76,7 @@ class Keyboard:
 
     def types(self, source: InputSource, modifiers: frozenset[str]) -> bool:
         """Whether pressing a key makes a character."""
-        is_option = any(s.source.control in ("loption", "roption") for s in self._held.values())
-        if modifiers - ({"shift", "alt"} if is_option else {"shift"}):
+        if modifiers - ({"shift", "alt"} if self._holds("loption", "roption") else {"shift"}):
             return False
         symbol = names.symbol_of(source.typed if source.typed in names.KEYS else source.control)
         return symbol < 0xFE00 or symbol in _TYPING_KEYPAD
@@ -94,14 +98,16 @@ def _on_us_keyboard(symbol: int | None, bits: int) -> Key:
 
 def _identify(key: Key) -> InputSource | None:
     """A key goes by its label, if that is one that games bind, or else by its position."""
-    label, position = names.KEY_NAMES.get(key.plain or 0), key.position
+    own, position = names.KEY_NAMES.get(key.plain or 0), key.position
     # The digits of a French keyboard need Shift, and those of the keypad need Num Lock.
-    if position and (not label or not key.is_latin or position.isdigit() or "num_" in position):
-        label = position
+    is_fixed = position is not None and (position.isdigit() or position.startswith("num_"))
+    label = position if position and (is_fixed or not own or not key.is_latin) else own
     typed = names.key_name(key.typed) if key.typed else None
     if not (label := label or typed):
         return None  # macOS has keys with no symbol at all.
-    is_stray = not key.is_latin and key.typed == key.plain and typed in names.KEYS
-    if typed == label or label in _SILENT or is_stray:  # The Greek Q key types a semicolon.
+    # The Greek Q key types a semicolon, and Alt with Shift is Meta.
+    is_stray = label in _SILENT or (not key.is_latin and key.typed == key.plain)
+    if typed == label or (is_stray and typed in names.KEYS):
         typed = None
-    return InputSource(None, label, typed, position and names.POSITIONS[position])
+    is_borrowed = label == position != own and not is_fixed and len(label) > 1
+    return InputSource(None, label, typed, position and names.POSITIONS[position], is_borrowed)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple, TypeAlias
 
@@ -12,8 +13,17 @@ from scenekit._input.events import InputSource
 
 MAX_CACHED = 64  # Scenes of one class share a table, and other contexts each bring their own.
 
-Changes: TypeAlias = dict[int | None, Table]
-"""What has been rebound for each player, and under `None` for all of them."""
+
+class Change(NamedTuple):
+    """What was rebound. With no `player` it is for all of them, and with no `devices` too."""
+
+    action: str
+    player: int | None = None
+    devices: frozenset[str] = frozenset()
+
+
+Changes: TypeAlias = dict[Change, tuple[Binding, ...]]
+"""Oldest first. They are kept apart from the tables, since each context has a table of its own."""
 
 
 class Trigger(NamedTuple):
@@ -27,8 +37,8 @@ class Actions:
 
     def __init__(self, usual: Table, changes: Changes, place_of: Callable[[str], str]) -> None:
         self.usual, self._changes, self._place_of = usual, changes, place_of
-        self.table = {name: changes.get(None, {}).get(name, own) for name, own in usual.items()}
-        self._others = [player for player in changes if player]  # They may have keys too.
+        self.table = {name: self._changed(name, None, own) for name, own in usual.items()}
+        self.others = sorted({change.player for change in changes if change.player})
         self._indexes: dict[int, dict[object, list[tuple[frozenset[str], Trigger]]]] = {}
 
     def check(self, action: str) -> None:
@@ -39,24 +49,39 @@ class Actions:
         """With no `player`, those that all of them start from."""
         self.check(action)
         common = self.table[action]
-        if player is None or action in self._changes.get(player, ()):
-            return common if player is None else self._changes[player][action]
+        if player is None:
+            return common
         if player:
-            return tuple(binding for binding in common if binding.devices == {"pad"})
-        given = [b for other in self._others for b in self._changes[other].get(action, ())]
-        given = [binding for binding in given if binding.devices != {"pad"}]
-        return tuple(binding for binding in common if not self.overlap([binding], given))
+            own = tuple(binding for binding in common if binding.devices == {"pad"})
+        else:
+            theirs = (b for other in self.others for b in self.bindings(action, other))
+            given = self._chords(binding for binding in theirs if binding.devices != {"pad"})
+            own = tuple(binding for binding in common if not self._chords([binding]) <= given)
+        return self._changed(action, player, own)
+
+    def _changed(
+        self, action: str, player: int | None, bindings: tuple[Binding, ...]
+    ) -> tuple[Binding, ...]:
+        for change, new in self._changes.items():
+            if change[:2] == (action, player):
+                # The new ones take the place of the first that they replace.
+                parts = (
+                    new if not change.devices or change.devices & old.devices else (old,)
+                    for old in bindings
+                )
+                bindings = tuple(dict.fromkeys(itertools.chain(*parts, new)))
+        return bindings
 
     def overlap(self, some: Iterable[Binding], others: Iterable[Binding]) -> bool:
-        def chords(bindings: Iterable[Binding]) -> set[object]:
-            return {
-                (chord.modifiers, self._place_of(control))
-                for binding in bindings
-                for chord in binding.chords
-                for control in chord.controls
-            }
+        return not self._chords(some).isdisjoint(self._chords(others))
 
-        return not chords(some).isdisjoint(chords(others))
+    def _chords(self, bindings: Iterable[Binding]) -> set[object]:
+        return {
+            (chord.modifiers, self._place_of(control))
+            for binding in bindings
+            for chord in binding.chords
+            for control in chord.controls
+        }
 
     def triggered_by(
         self, source: InputSource, player: int, modifiers: frozenset[str]
@@ -66,8 +91,8 @@ class Actions:
             modifiers -= {names.MODIFIER_OF.get(source.control)}
         matches = [
             (len(needed), name, trigger)
-            for owner in ((player, *self._others) if source.pad is None else (player,))
-            for name in source[1:]
+            for owner in ((player, *self.others) if source.pad is None else (player,))
+            for name in source.names
             for needed, trigger in self._index(owner).get(name, ())
             if needed <= modifiers
         ]
@@ -109,12 +134,16 @@ class Keymap:
     def all_actions(self) -> Actions:
         return self._resolve(self._declared)
 
+    def alone(self, own: Table) -> Actions:
+        """Without the app's bindings."""
+        return Actions(own, self.changes, self._place_of)
+
     def change(self, changes: Changes) -> None:
         self.changes = changes
         self._cache.clear()
 
     def _resolve(self, own: Table) -> Actions:
-        return Actions(merge(self._shared, own), self.changes, self._place_of)
+        return self.alone(merge(self._shared, own))
 
 
 def unknown_action(action: str, known: Mapping[str, object]) -> ValueError:

@@ -7,7 +7,14 @@ from typing import Any, NamedTuple, TypeAlias
 
 import attrs
 
-from scenekit._backend.events import DEVICE_EVENTS, MOUSE_EVENTS, POINTED_EVENTS, TEXT_EVENTS
+from scenekit._backend.events import (
+    DEVICE_EVENTS,
+    MOUSE_EVENTS,
+    NEWS_EVENTS,
+    POINTED_EVENTS,
+    TEXT_EVENTS,
+)
+from scenekit._backend.pyglet.objects import takes_text
 from scenekit._base.registration import Registry
 from scenekit._input.bindings import Table
 from scenekit._input.devices import RELEASE_OF, Devices
@@ -19,8 +26,6 @@ from scenekit._input.situation import Known, Situation
 
 # Runs a handler for an owner, with arguments. The flag is set for a made-up release.
 Call: TypeAlias = Callable[[Any, Callable[..., object], tuple[Any, ...], bool], object]
-
-_NO_MODIFIERS: frozenset[str] = frozenset()
 
 
 class Shared:
@@ -36,6 +41,9 @@ class Shared:
         self.situation = Situation(self.devices.players)
         self.call: Call = lambda owner, handler, args, is_made_up: handler(*args)
         self.refocus: Callable[[], None] = lambda: None
+
+    def newcomer(self) -> Known:
+        return self.situation.newcomer(is_first=not self.frame)
 
 
 _UNPLACED = Shared({}, 0)
@@ -71,19 +79,20 @@ class Listener:
     def is_text_field(self) -> bool:
         if not (self.modal and self.seat.serves(0)):
             return False
-        return any(hasattr(obj, "on_text") for obj in self._objects((0,)))
+        return any(map(takes_text, self._objects((0,))))
 
     # Polling.
 
     def ways(self, action: str, player: int | None, *, down: bool = False) -> list[float]:
         """How hard an action is pushed left, right, down and up."""
-        self.actions.check(action)
+        (actions := self.actions).check(action)
         ways, devices = [0.0, 0.0, 0.0, 0.0], self.shared.devices
         for source, strength in devices.strengths.items() if self.is_focused else ():
             if not down or source in devices.down:
                 press = self._seen.get(source)
-                for trigger in press.triggers if press else self._triggers(source):
-                    if trigger.action == action and player in (None, trigger.player):
+                for trigger in press.triggers if press else self._triggers(source, actions):
+                    is_wanted = trigger.action == action and player in (None, trigger.player)
+                    if is_wanted and self.seat.serves(trigger.player):
                         ways[trigger.way] = max(ways[trigger.way], strength)
         return ways
 
@@ -93,14 +102,10 @@ class Listener:
         first = shared.frame if shared.polled_from is None else shared.polled_from
         return self.holds.edges.get((slot, release), -1) >= first
 
-    def _triggers(self, source: InputSource, *, any_seat: bool = False) -> list[Trigger]:
+    def _triggers(self, source: InputSource, actions: Actions) -> list[Trigger]:
         devices = self.shared.devices
-        triggers = self.actions.triggered_by(
-            source, devices.players.number(source.pad), devices.down.get(source, _NO_MODIFIERS)
-        )
-        if any_seat or self.seat.player is None:
-            return triggers
-        return [trigger for trigger in triggers if trigger.player == self.seat.player]
+        player, modifiers = devices.players.number(source.pad), devices.down.get(source)
+        return actions.triggered_by(source, player, modifiers or frozenset())
 
     # Events other than presses and releases.
 
@@ -110,6 +115,9 @@ class Listener:
         if kind in DEVICE_EVENTS:
             player = self.shared.devices.players.number(event.args[0])
             return self.seat.serves(player) and self._notify(event, (player,))
+        if kind == "on_deactivate":
+            with self.shared.situation.answering():
+                return self._notify(event, None)
         if kind not in POINTED_EVENTS and kind not in TEXT_EVENTS:
             return self._notify(event, None)
         if not self.seat.serves(0):
@@ -132,8 +140,8 @@ class Listener:
         situation = self.shared.situation
         for event, known in situation.since(self.known) if self.known else ():
             self.known = known
-            if self.offer(event) and event.type == "on_deactivate":
-                situation.is_answered = True
+            if event.type != "on_deactivate" or situation.may_tell(self.owner):
+                self.offer(event)
             if not self.is_focused:
                 return
         self.known = None
@@ -154,8 +162,10 @@ class Listener:
                 if (handler := getattr(obj, name, None)) is not None:
                     is_made_up = event.synthetic and is_release
                     handled = self.shared.call(self.owner, handler, args, is_made_up)
-                    if handled is True or not (self.is_focused or is_release):
+                    if handled is True:
                         return True
+                    if not (self.is_focused or is_release):  # It has navigated.
+                        return event.type not in NEWS_EVENTS
         return False
 
     # Presses and releases.
@@ -166,10 +176,10 @@ class Listener:
 
     def press(self, source: InputSource, event: InputEvent | None, *, is_typing: bool) -> bool:
         """Take a press, and say whether it is consumed."""
-        triggers = self._triggers(source, any_seat=True)
+        actions = self.actions
         if is_typing:  # A text field's own bindings are meant for it, and the app's are not.
-            own = self.own if self.is_text_field else ()
-            triggers = [trigger for trigger in triggers if trigger.action in own]
+            actions = self.shared.keymap.alone(self.own if self.is_text_field else {})
+        triggers = self._triggers(source, actions)
         players = {t.player for t in triggers} or {self.shared.devices.players.number(source.pad)}
         if not self._is_for_seat(source, players):
             self.hide(source)

@@ -52,6 +52,9 @@ MODIFIER_KEYS = {
 }
 MODIFIER_OF = {key: modifier for modifier, keys in MODIFIER_KEYS.items() for key in keys}
 
+EDITING_KEYS = ("backspace", "delete")
+MOTION_KEYS = ("left", "right", "up", "down", "pageup", "pagedown", "home", "end", *EDITING_KEYS)
+
 MOUSE_BUTTONS = {"mouse:left": 1, "mouse:middle": 2, "mouse:right": 4, "mouse:4": 8, "mouse:5": 16}
 MOUSE_NAMES = {button: name for name, button in MOUSE_BUTTONS.items()}
 

@@ -9,9 +9,11 @@ from typing import overload
 from scenekit._input.bindings import Binding, Inputs, is_list, parse_inputs, parse_table
 from scenekit._input.capture import Capture
 from scenekit._input.dispatcher import Dispatcher
-from scenekit._input.keymap import Changes
+from scenekit._input.keymap import Change, Changes
 
-_OF_A_PLAYER = re.compile(r"player ([0-9]{1,9}): (.*)", re.DOTALL)
+# A change is stored under a name such as "jump", or "player 1: jump (keyboard)".
+_DEVICE = "(?:keyboard|mouse|pad)"
+_STORED = re.compile(rf"(?s)(?:player ([0-9]{{1,9}}): )?(.*?)(?: \(({_DEVICE}(?: {_DEVICE})*)\))?")
 
 
 class InputBindings:
@@ -30,7 +32,8 @@ class InputBindings:
 
         If it is one of `cancel`, the result is `None`.
         """
-        return await self._dispatcher.wait_for(Capture(self._player, parse_inputs(cancel)))
+        held = self._dispatcher.shared.devices.keyboard.modifiers()
+        return await self._dispatcher.wait_for(Capture(self._player, parse_inputs(cancel), held))
 
     def inputs(self, action: str) -> list[str]:
         """The names of the inputs that stand for `action` now."""
@@ -47,18 +50,22 @@ class InputBindings:
         A list replaces them all.
         """
         actions, new = self._keymap.all_actions(), parse_inputs(inputs)
-        present = actions.bindings(action, self._player)
+        actions.check(action)
         _check_shape(action, new, actions.usual[action])
-        bindings = new if is_list(inputs) else _replace_device(present, new[0])
-        changes = self._keymap.changes
-        own = {**changes.get(self._player, {}), action: bindings}
-        self._keymap.change({**changes, self._player: own})
+        devices = frozenset() if is_list(inputs) else frozenset(new[0].devices)
+        change = Change(action, self._player, devices)
+        kept = {
+            older: bindings
+            for older, bindings in self._keymap.changes.items()
+            if older != change and (devices or older[:2] != change[:2])
+        }
+        self._keymap.change({**kept, change: new})
         return self._users(new, apart_from=action)
 
     def _users(self, wanted: Iterable[Binding], apart_from: str | None = None) -> list[str]:
         actions, own = self._keymap.all_actions(), self._player
         keys = [binding for binding in wanted if binding.devices != {"pad"}]
-        players = {0, *self._keymap.changes} - {own, None, own or 0}
+        players = {0, *actions.others} - {own or 0}
         return [
             action
             for action in actions.table
@@ -69,6 +76,10 @@ class InputBindings:
 
 def _check_shape(action: str, new: Iterable[Binding], usual: tuple[Binding, ...]) -> None:
     for binding in new:
+        if len(set(binding.chords)) < len(binding.chords):
+            raise ValueError(
+                f"Cannot bind {action!r} to {binding.text!r}. Each direction needs its own input."
+            )
         if usual and all(binding.shape != other.shape for other in usual):
             raise ValueError(
                 f"Cannot bind {action!r} to {binding.text!r}, which is {binding.shape}. "
@@ -77,24 +88,20 @@ def _check_shape(action: str, new: Iterable[Binding], usual: tuple[Binding, ...]
             )
 
 
-def _replace_device(present: tuple[Binding, ...], new: Binding) -> tuple[Binding, ...]:
-    """`new` takes the place of the first that it replaces."""
-    swapped = (new if binding.devices & new.devices else binding for binding in present)
-    return tuple(dict.fromkeys((*swapped, new)))
-
-
 def export(changes: Changes) -> dict[str, list[str]]:
-    return {
-        action if player is None else f"player {player}: {action}": [b.text for b in bindings]
-        for player, table in changes.items()
-        for action, bindings in table.items()
-    }
+    data = {}
+    for (action, player, devices), bindings in changes.items():
+        name = action if player is None else f"player {player}: {action}"
+        name = f"{name} ({' '.join(sorted(devices))})" if devices else name
+        data[name] = [binding.text for binding in bindings]
+    return data
 
 
 def restore(data: Mapping[str, Inputs] | None) -> Changes:
     changes: Changes = {}
     for name, bindings in parse_table(data).items():
-        match = _OF_A_PLAYER.fullmatch(str(name))
-        player, action = (int(match[1]), match[2]) if match else (None, name)
-        changes.setdefault(player, {})[action] = bindings
+        match = _STORED.fullmatch(str(name))
+        assert match is not None
+        player = int(match[1]) if match[1] else None
+        changes[Change(match[2], player, frozenset((match[3] or "").split()))] = bindings
     return changes

@@ -64,6 +64,10 @@ class InputRouter(InputBindings):
         """One player's bindings. They start as the app's, whose keys and mouse are player 0's."""
         return InputBindings(self._dispatcher, check_player(number))
 
+    def player_of(self, gamepad: object) -> int:
+        """Whose gamepad an event came from, even if it has just been unplugged."""
+        return self._dispatcher.shared.devices.players.number(gamepad)
+
     def export_bindings(self) -> dict[str, list[str]]:
         """What `rebind` has changed, for every player, as plain data to save."""
         return rebinding.export(self._keymap.changes)

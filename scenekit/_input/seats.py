@@ -25,6 +25,10 @@ class Players:
         former = next((number for number, gone in self.gone.items() if gone is pad), None)
         return self.connect(pad) if former is None else former
 
+    def pad_of(self, player: int) -> object:
+        """The one that is plugged in, or that last was."""
+        return next((p for p in self.pads if self.pads[p] == player), self.gone.get(player))
+
     def connect(self, pad: object, number: int | None = None) -> int:
         """A pad that comes back may be a new object, of the same model."""
         if number is None:

@@ -14,11 +14,7 @@ from scenekit._input.seats import Players
 _SHIFT, _CTRL, _CAPS_LOCK = 1, 2, 8  # pyglet's modifier bits.
 # pyglet's motion for each key, without Ctrl and with it.
 _MOTIONS = {
-    False: {
-        **{name: names.KEYS[name] for name in ("left", "right", "up", "down")},
-        **{name: names.KEYS[name] for name in ("pageup", "pagedown", "backspace", "delete")},
-        **{"home": 3, "end": 4},
-    },
+    False: {**{name: names.KEYS[name] for name in names.MOTION_KEYS}, "home": 3, "end": 4},
     True: {"right": 1, "left": 2, "home": 5, "end": 6, "c": 7, "v": 8},
 }
 _KEYPAD = dict(zip(range(names.KEYS["num_multiply"], 0xFFBA), "*+,-./0123456789", strict=True))

@@ -1,5 +1,6 @@
 """Which key is which, and when an action with several inputs is down."""
 
+import pyglet
 import pytest
 from helpers import take
 from hypothesis import given
@@ -70,13 +71,6 @@ async def test_the_pilot_has_a_caps_lock(pilot, app, log):
     for chord in ("capslock", "a", "shift+a", "1", "capslock", "a"):
         await pilot.press(chord)
     assert [entry[1] for entry in log if entry[0] == "text"] == ["A", "a", "1", "a"]
-
-
-async def test_alt_gr_on_windows_is_no_chord(app, log):
-    await app.boot(Typist(log))
-    for symbol in (key.LCTRL, key.RALT, key.S):
-        app.input.dispatch("on_key_press", symbol, key.MOD_CTRL | key.MOD_ALT)
-    assert log == ["s"]
 
 
 async def test_bindings_that_were_stored_with_their_shifted_symbol_still_work(pilot, app, log):
@@ -192,7 +186,7 @@ class Naming(AppScene):
     typed = ""
 
     async def enter(self):
-        self.field = InputContext({"close": "grave"}, modal=True)
+        self.field = InputContext({"close": "grave", "accept": "tab"}, modal=True)
         self.field.add_handlers(self)
         self.registration = self.app.register_input_context(self, self.app.input, self.field)
 
@@ -226,3 +220,19 @@ async def test_making_a_context_modal_takes_effect_at_once(app):
     app.input.push(context := InputContext())
     context.modal = True
     assert not scene.is_focused
+
+
+@pytest.mark.pilot(bindings={"accept": "space"})
+async def test_a_dialog_of_widgets_is_a_text_field_only_if_it_has_an_entry(gl_pilot, log):
+    await gl_pilot.app.boot(scene := AppScene())
+    image = pyglet.image.SolidColorImagePattern((9, 9, 9, 255)).create_image(20, 20)
+    scene.attach_node(frame := pyglet.gui.Frame(gl_pilot.app.window))
+    scene.input.modal = True
+    scene.input.on("accept", lambda: log.append("accept"))
+    for widget in (
+        pyglet.gui.Slider(0, 0, image, image, batch=scene.screen),
+        pyglet.gui.TextEntry("", 0, 50, 50, batch=scene.screen),
+    ):
+        frame.add_widget(widget)
+        await gl_pilot.press("space")
+    assert log == ["accept"]

@@ -55,16 +55,42 @@ async def test_it_learns_of_the_focus_if_that_still_holds(pilot, app, log):
     assert await under_a_menu(pilot, log, pilot.focus(True)) == [("activate",)]
 
 
-async def test_a_level_pauses_once_if_the_focus_went_during_its_fade(pilot, app):
+@pytest.mark.parametrize(("how", "menus"), [("call", 1), ("task", 1), ("timer", 10)])
+async def test_a_level_pauses_if_the_focus_went_during_its_fade(pilot, app, how, menus):
     class Pausing(AppScene):
         def on_deactivate(self):
-            self.app.push(Pausing("pause"))
+            getattr(self, how)()
+
+        def call(self):
+            return self.app.push(Pausing("pause"))
+
+        def task(self):
+            self.start_task(self.save_and_pause)
+
+        def timer(self):
+            self.clock.delay(0, self.call)
+
+        async def save_and_pause(self):
+            await self.app.save()
+            await self.call()
 
     await app.boot(AppScene())
     app.replace(Pausing("level"), transition=Probe())
     await pilot.focus(False)
     await pilot.advance(2)
-    assert names(app.scenes) == ["level", "pause"]
+    assert names(app.scenes) == ["level", *["pause"] * menus]
+
+
+async def test_each_half_of_a_split_screen_may_pause(pilot, app):
+    class Half(AppScene):
+        def on_deactivate(self):
+            self.layer.push(AppScene("pause"))
+
+    await app.boot(game := AppScene())
+    for layer in (halves := [game.add_layer(player=number) for number in (0, 1)]):
+        await layer.push(Half())
+    await pilot.focus(False)
+    assert [names(layer) for layer in halves] == [["Half", "pause"]] * 2
 
 
 async def test_it_learns_of_a_pad_that_is_still_gone(pilot, app, log):
@@ -74,6 +100,20 @@ async def test_it_learns_of_a_pad_that_is_still_gone(pilot, app, log):
     steps = pilot.unplug(player=0), pilot.unplug(player=1), pilot.pad("a", player=0)
     assert await under_a_menu(pilot, log, *steps) == [("disconnect", "Gamepad 1")]
     assert await under_a_menu(pilot, log) == []
+
+
+async def test_a_dialog_learns_that_the_pad_came_back_while_it_was_opening(pilot, app, log):
+    class Level(AppScene):
+        def on_disconnect(self, pad):
+            log.append(self.app.input.player_of(pad))
+            self.app.push(Ears(log), transition=Probe())
+
+    await app.boot(Level())
+    await pilot.pad("a", player=1)
+    await pilot.unplug(player=1)
+    await pilot.pad("a", player=1)
+    await pilot.advance(1)
+    assert log == [1, ("connect", "Gamepad 1")]
 
 
 async def test_a_new_scene_hears_of_a_pad_that_went_as_it_came_but_of_no_older_one(pilot, app, log):

@@ -71,6 +71,21 @@ async def test_keys_that_a_player_is_given_are_no_longer_player_zeros(pilot, app
     assert moves(scene) == [1, -1, 0]
 
 
+async def test_sharing_one_key_of_a_vector_is_a_clash_and_takes_nothing(app):
+    assert app.input.player(1).rebind("move", "j/l/s/i") == ["move"]
+    assert app.input.player(0).inputs("move") == BINDINGS["move"]
+    with pytest.raises(ValueError, match="Each direction needs its own"):
+        app.input.rebind("move", "j/j/k/i")
+
+
+async def test_a_modifier_that_was_down_already_is_not_captured(pilot, app, scene):
+    pilot.key_down("rshift")
+    capture = asyncio.create_task(app.input.capture())
+    await pilot.step()
+    await pilot.press("ctrl+j")
+    assert await capture == "ctrl+j"
+
+
 async def test_a_layer_gets_the_keys_of_its_player(pilot, app, scene, log):
     class Half(AppScene):
         def on_key_press(self, symbol, modifiers):
@@ -97,6 +112,26 @@ async def test_one_input_replaces_its_own_device_and_a_list_all(app):
     assert app.input.inputs("fire") == ["k"]
     app.input.rebind("move", "j/l/k/i")
     assert app.input.inputs("move") == ["j/l/k/i", "pad:leftxy"]
+
+
+async def test_a_change_to_one_device_leaves_each_scenes_and_players_others_alone(pilot, app):
+    class Title(AppScene):
+        bindings = {"accept": "mouse:left"}
+
+    class Level(AppScene):
+        bindings = {"accept": "pad:y"}
+
+    await app.boot(Title())
+    app.input.player(1).rebind("accept", "k")
+    app.input.rebind("accept", "j")
+    app.input.import_bindings(app.input.export_bindings())
+    await app.replace(level := Level())
+    for name in ("mouse:left", "enter", "pad:y", "j"):
+        pilot.key_down(name)
+        assert level.input.held("accept") == (name in ("pad:y", "j"))
+        pilot.key_up(name)
+    app.input.rebind("accept", "pad:start")
+    assert app.input.player(1).inputs("accept") == ["pad:start", "k"]
 
 
 @pytest.mark.parametrize(

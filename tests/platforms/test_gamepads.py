@@ -55,6 +55,10 @@ def play(script, **options):
 
     class Level(AppScene):
         frames = accepted = 0
+        connected = ()
+
+        def on_connect(self, pad):
+            self.connected += (pad.name,)
 
         async def enter(self):
             self.input.on("accept", lambda: setattr(self, "accepted", self.accepted + 1))
@@ -71,7 +75,7 @@ def play(script, **options):
 
     level = Level()
     run(main())
-    return level.accepted
+    return level
 
 
 def test_they_are_opened_as_they_come_and_closed_as_they_go(driver, log):
@@ -122,10 +126,11 @@ def test_a_games_own_manager_is_shared(driver, log, when):
     if when == "frozen":
         gc.freeze()
     try:
-        accepted = play(script, gamepads=managers[0] if when == "passed" else True)
+        level = play(script, gamepads=managers[0] if when == "passed" else True)
     finally:
         gc.unfreeze()
-    assert (accepted, log) == (2, ["first", "second"])
+    assert (level.accepted, log) == (2, ["first", "second"])
+    assert level.connected == ("first", "second")
     assert driver.newest.pads[1].device.is_open == (when != "after")
 
 

@@ -46,7 +46,7 @@ class Level(AppScene):
 
     async def enter(self):
         for name in ("save", "one", "zoom", "walk"):
-            self.input.on(name, lambda name=name: self.log.append(name))
+            self.input.on(name, lambda name=name: self.log.append(name), repeat=True)
 
     def on_text(self, text):
         self.typed += text
@@ -61,7 +61,10 @@ class Level(AppScene):
 
 async def test_a_cmd_chord_works_every_time_and_leaves_no_key_down(app, mac, log):
     await app.boot(level := Level(log))
-    mac.keys("+w +cmd -w +s *s -s +s -s -cmd +cmd +s -s -cmd")
+    mac.keys("+w +cmd -w +s *s -s +s -s")
+    for _ in range(10):
+        app.update(0.1)
+    mac.keys("-cmd +cmd +s -s -cmd")
     assert (log, level.input.held("save"), level.input.held("move")) == (["save"] * 3, False, False)
 
 

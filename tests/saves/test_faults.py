@@ -190,6 +190,7 @@ asyncio.run(main())
 """
 
 
+@pytest.mark.usefixtures("opengl")
 async def test_a_game_that_is_killed_keeps_its_value_place_and_picture_together(store):
     rng, here = random.Random(2), Path(__file__).parent
     paths = os.pathsep.join(map(str, (here, here.parent, *sys.path)))

@@ -82,11 +82,13 @@ async def test_start_middle_and_end(screen, film, effect, share, expected):
 
 
 @pytest.mark.parametrize("effect", {type(e): e for e, _, _ in LOOKS[::-1]}.values(), ids=name)
+@pytest.mark.usefixtures("opengl")
 async def test_conformance(effect):
     await check_transition(attrs.evolve(effect, duration=0.1))
 
 
 @pytest.mark.parametrize("options", [{"live": True}, {"through": GREEN}, {"cover_screen": True}])
+@pytest.mark.usefixtures("opengl")
 async def test_conformance_of_options(options):
     await check_transition(Slide(duration=0.1, **options))
 

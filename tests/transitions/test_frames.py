@@ -269,6 +269,7 @@ class BreaksQuit(Curtain):
             ctx.defer(lambda: 1 / ("shutdown()" not in snapshot(scene.app).operations))
 
 
+@pytest.mark.usefixtures("opengl")
 async def test_check_transition_passes_a_good_effect():
     await check_transition(Curtain())
 
@@ -287,6 +288,7 @@ async def test_check_transition_passes_a_good_effect():
         (BreaksQuit, "let the app quit"),
     ],
 )
+@pytest.mark.usefixtures("opengl")
 async def test_check_transition_names_the_broken_rule(effect, rule):
     with pytest.raises(AssertionError, match=rule):
         await check_transition(effect())

@@ -112,6 +112,7 @@ async def test_a_mask_takes_any_image(screen, tmp_path, form):
     assert [pixel(screen, 60, 10), pixel(screen, 60, 50)] == [BLUE, RED]
 
 
+@pytest.mark.usefixtures("opengl")
 def test_the_command_previews_a_file_and_reports_a_bad_one(tmp_path):
     def preview(source):
         (tmp_path / "mine.glsl").write_text(source)

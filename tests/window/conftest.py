@@ -1,7 +1,9 @@
 """Games in real windows. On Linux they have an X server of their own, and xdotool types."""
 
+import ctypes
 import os
 import queue
+import re
 import shutil
 import subprocess
 import sys
@@ -11,13 +13,15 @@ from pathlib import Path
 import pytest
 
 PATIENCE = 60  # Only a failing test ever waits this long.
+# From a slow machine, and from Wine where there is no sound card.
+NOISE = re.compile("blocked every frame|^ALSA lib")
 HOMES_OF_SAVES = ("XDG_DATA_HOME", "HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA")
 
 
 @pytest.fixture(scope="session")
-def display(pytestconfig):
-    if pytestconfig.getoption("no_opengl"):
-        pytest.skip("It needs OpenGL 3.3.")
+def display(opengl):
+    if sys.platform == "win32":  # Or else Wine's desktop starts with a game, and keeps its pipe.
+        ctypes.windll.user32.GetDesktopWindow()
     if sys.platform != "linux":
         yield ""
         return
@@ -49,7 +53,7 @@ class Game:
     def _read(self):
         with self.process.stdout as stream:
             for line in stream:
-                if not line.startswith("ALSA lib"):  # Wine's, where there is no sound card.
+                if not NOISE.search(line):
                     self._lines.put(line.rstrip())
         self._lines.put(None)
 

@@ -39,6 +39,7 @@ def test_an_example_in_a_real_window(launch, script):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Elsewhere there is always a display.")
+@pytest.mark.usefixtures("opengl")
 def test_with_no_display_the_game_writes_a_tour(tmp_path):
     assert "glowworm.gif" in run_with_no_display(GAME, tmp_path)
     with Image.open(tmp_path / "glowworm.gif") as gif:

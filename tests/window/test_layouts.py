@@ -116,3 +116,12 @@ def test_the_layout_may_change_while_a_key_is_down(keyboard):
     assert (seen["held"], seen["move"], seen["keys"]) == ([], [0, 0], [])
     seen = keyboard.chord(W)
     assert (seen["pressed"], seen["text"]) == ([], "ц")
+
+
+def test_a_captured_name_means_one_key(keyboard):
+    keyboard.use("de")
+    assert [keyboard.capture(code).split()[0] for code in (MINUS, SLASH, ALT_GR)] == [
+        "pos:minus",
+        "minus",
+        "ralt",
+    ]

@@ -76,3 +76,7 @@ def test_an_error_ends_the_game_once_and_without_saving(game):
 
 def test_multisampling_looks_the_same_inside_a_transition(launch):
     assert launch("multisampled.py").ends() == (0, ["smooth True same True"])
+
+
+def test_drags_that_pyglet_would_raise_on(launch):
+    assert launch("dragging.py").ends() == (0, ["accepted False", "accepted True"])

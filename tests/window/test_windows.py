@@ -5,13 +5,13 @@ import ctypes
 import sys
 
 import pytest
+from win32_keys import CTRL, RIGHT_ALT, send
 
 pytestmark = pytest.mark.skipif(sys.platform != "win32", reason="It needs Windows.")
 
 WM_QUERYENDSESSION, WM_ENDSESSION, WM_SYSCOMMAND, SC_SIZE = 0x11, 0x16, 0x112, 0xF000
-# A virtual key, and a scan code. 0x100 marks an extended key.
 ONE, SLASH, S, F1 = (0x31, 2), (0xBF, 53), (0x53, 31), (0x70, 59)
-SHIFT, CTRL, ALT_GR = (0x10, 42), (0x11, 29), (0x12, 0x138)
+SHIFT, F3 = (0x10, 42), (0x72, 61)
 ENTER, NUM_ENTER, RIGHT, NUM_RIGHT = (0x0D, 28), (0x0D, 0x11C), (0x27, 0x14D), (0x27, 77)
 FRENCH_Z = (0x5A, 17)
 
@@ -24,22 +24,18 @@ class Window:
         self.handle = ctypes.c_void_p(self.user32.FindWindowW(None, caption))
         self.user32.SetForegroundWindow(self.handle)
 
-    def send(self, key, *, up=False):
-        virtual, scan = key
-        self.user32.keybd_event(virtual, scan & 0xFF, scan >> 8 | 2 * up, None)
-
     def report(self):
-        self.send(F1)
-        self.send(F1, up=True)
+        send(F1)
+        send(F1, up=True)
         return ast.literal_eval(self.game.until("reported")[-1])
 
     def chord(self, *keys):
         """It is reported while it is down, since pyglet learns of Shift ahead of other keys."""
         for key in keys:
-            self.send(key)
+            send(key)
         seen = self.report()
         for key in reversed(keys):
-            self.send(key, up=True)
+            send(key, up=True)
         after = self.report()
         assert (after["held"], after["keys"]) == ([], [])
         return seen
@@ -53,9 +49,22 @@ def test_keys_have_their_labels_places_and_symbols(launch):
         *[((NUM_ENTER,), "enter"), ((NUM_RIGHT,), "right")],
     ]:
         assert window.chord(*keys)["pressed"] == [name]
-    assert window.chord(CTRL, ALT_GR, S)["pressed"] == []
+    assert window.chord(CTRL, RIGHT_ALT, S)["pressed"] == ["ctrl+s"]
     seen = window.chord(FRENCH_Z)
     assert (seen["pressed"], seen["move"]) == (["z"], [0, 1])
+
+
+def test_alt_gr_is_neither_ctrl_nor_alt(launch):
+    window = Window(game := launch("typist.py"), "typist")
+    send(F3)
+    send(F3, up=True)
+    game.until("alt gr")
+    send(S)
+    seen = window.report()
+    for key in (S, CTRL, RIGHT_ALT):
+        send(key, up=True)
+    assert (seen["pressed"], seen["move"], seen["keys"]) == ([], [0, -1], [0xFFEA, ord("s")])
+    assert window.chord(CTRL, S)["pressed"] == ["ctrl+s"]
 
 
 def test_logging_off_saves_before_the_message_is_answered(launch):
@@ -71,9 +80,9 @@ def test_closing_the_console_saves(launch):
 
 
 def test_an_exit_from_a_handler_on_the_window_is_not_swallowed(launch):
-    window = Window(game := launch("ways_out.py", "key_handler"), "ways")
-    window.send(F1)
-    window.send(F1, up=True)
+    Window(game := launch("ways_out.py", "key_handler"), "ways")
+    send(F1)
+    send(F1, up=True)
     assert game.ends() == (3, ["saved", "exit"])
 
 
@@ -81,6 +90,6 @@ def test_frames_and_tasks_go_on_during_a_resize(launch):
     window = Window(game := launch("ways_out.py", "resizing"), "ways")
     window.user32.PostMessageW(window.handle, WM_SYSCOMMAND, SC_SIZE | 8, 0)  # By a corner.
     game.until("drawn while resizing")
-    window.send(ENTER)
-    window.send(ENTER, up=True)
+    send(ENTER)
+    send(ENTER, up=True)
     assert game.ends() == (0, ["saved", "exit", "returned"])

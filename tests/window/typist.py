@@ -1,5 +1,7 @@
 """A game that prints each action and key. F1 prints what is held, and F2 captures an input."""
 
+import win32_keys
+
 import scenekit
 from scenekit import AppScene, action
 
@@ -10,7 +12,7 @@ NAMES = (
 
 
 class Typist(AppScene):
-    bindings = {"move": "wasd", "report": "f1", "capture": "f2"}
+    bindings = {"move": "wasd", "report": "f1", "capture": "f2", "alt_gr": "f3"}
     bindings |= {name: name for name in NAMES}
 
     async def enter(self):
@@ -46,6 +48,13 @@ class Typist(AppScene):
         )
         print("reported")
         self.pressed, self.text = [], ""
+
+    @action("alt_gr")
+    def press_alt_gr(self):
+        """From here, so that both of its messages are waiting when the first is handled."""
+        for key in (win32_keys.CTRL, win32_keys.RIGHT_ALT):
+            win32_keys.send(key, time=1)
+        print("alt gr")
 
     @action("capture")
     async def capture(self):

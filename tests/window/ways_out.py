@@ -81,6 +81,7 @@ class Level(AppScene):
     def resizing(self):
         async def watch():
             window, drawn = self.app.window, []
+            window._moving = False  # pyglet sets it while Windows is in its own loop.
             window.push_handlers(on_refresh=lambda dt: drawn.append(window._moving))
             while drawn.count(True) < 5:
                 await self.clock.sleep(0)

@@ -45,6 +45,7 @@ class Gamepads:
         twins = [manager]
 
         def share(_: object, twin: object, *args: object, **kwargs: object) -> None:
+            vars(manager).update({**vars(twin), **vars(manager)})  # A subclass's attributes.
             twin.__dict__ = manager.__dict__
             twins.append(twin)  # On Linux, the first to be freed closes the file that they share.
 

@@ -65,6 +65,14 @@ def stop_listening(window: Any, node: object) -> None:
         window.remove_handlers(node)
 
 
+def takes_text(handler: Any) -> bool:
+    """Every pyglet widget has `on_text`, and so has a `Frame`, but only an entry means it."""
+    owner = getattr(getattr(handler, "on_text", None), "__qualname__", "").partition(".")[0]
+    if owner == "Frame" and hasattr(handler, "_cells"):
+        return any(takes_text(widget) for cell in handler._cells.values() for widget in cell)
+    return hasattr(handler, "on_text") and owner != "WidgetBase"
+
+
 def as_mask(image: Any) -> Any:
     """A whole texture as it is, another pyglet image as `Pixels`, and anything else as `None`."""
     if hasattr(image, "bind") and not hasattr(image, "owner"):  # A region of an atlas has one.

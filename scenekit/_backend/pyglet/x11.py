@@ -1,4 +1,4 @@
-"""Keys on X11, where pyglet reports only a symbol that follows Shift, the locks and the layout."""
+"""X11, where pyglet reports a key only by a symbol that follows Shift, the locks and the layout."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ from scenekit._base.patching import patch
 KEY_PRESS, KEY_RELEASE = 2, 3
 FIRST_CODE = 8  # A key code is the scan code plus this.
 LAYOUT_BITS = 0x6000  # The part of an event's state that says which layout is on.
+ALT_GR, RIGHT_ALT = 0xFE03, 0xFFEA
 HOME_ROW = range(38, 42)
 
 
@@ -50,7 +51,20 @@ def adapt(window: Any, send: Send, undo: ExitStack) -> Send:
             undo.callback(table.__setitem__, kind, table[kind])
             table[kind] = functools.partial(on_key, table[kind])
     patch(undo, window, "_event_text_symbol", _with_a_symbol)
+    patch(undo, window, "_event_drag_enter", functools.partial(_drag_enter, window))
+    patch(undo, window, "_event_drag_drop", lambda drop, event: window._xdnd_format and drop(event))
     return adapted
+
+
+def _drag_enter(window: Any, enter: Callable[[Any], None], event: Any) -> None:
+    """pyglet raises if a drag offers fewer than four types, and if what is dropped is no file."""
+    source, flags, *types = event.xclient.data.l
+    if flags & 1:
+        enter(event)
+    else:
+        files = window._xdnd_atoms["text/uri-list"]
+        window._xdnd_source, window._xdnd_version = source, flags >> 24
+        window._xdnd_format = files if files in types else None
 
 
 def _with_a_symbol(look_up: Callable[[Any], tuple[Any, int]], event: Any) -> tuple[Any, int]:
@@ -73,4 +87,4 @@ def _plain_symbol(event: Any, code: int) -> int:
     plain, symbol = type(event).from_buffer_copy(event), xlib.KeySym()
     plain.keycode, plain.state = code, event.state & LAYOUT_BITS
     xlib.XLookupString(plain, None, 0, ctypes.byref(symbol), None)
-    return symbol.value
+    return RIGHT_ALT if symbol.value == ALT_GR else symbol.value
