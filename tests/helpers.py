@@ -1,6 +1,7 @@
 """Scenes and effects that the tests share."""
 
 import asyncio
+import ctypes
 import sys
 
 import pytest
@@ -10,6 +11,7 @@ from scenekit import AppScene, PhasedTransition
 RED, GREEN, BLUE = (255, 0, 0), (0, 255, 0), (0, 0, 255)
 BLACK, WHITE = (0, 0, 0), (255, 255, 255)
 
+IS_WINE = sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version")
 needs_x11 = pytest.mark.skipif(sys.platform != "linux", reason="It needs X11.")
 
 

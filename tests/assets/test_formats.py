@@ -123,6 +123,8 @@ async def test_a_missing_or_broken_image(assets, tmp_path, path, message):
     Image.new("1", (20_000, 1)).save(tmp_path / "wide.png")
     (tmp_path / "text.png").write_text("hello")
     (tmp_path / "cut.png").write_bytes((tmp_path / "Art/Hero.png").read_bytes()[:999])
+    if path == "art/hero.png" and (tmp_path / path).exists():
+        pytest.skip("This file system ignores case.")
     with pytest.raises(AssetError, match=message) as raised:
         await assets.images(["Art/Hero.png", path])
     assert (raised.value.path, raised.value.__cause__ is not None) == (path, True)

@@ -5,7 +5,7 @@ import itertools
 import attrs
 import pyglet
 import pytest
-from helpers import BLACK, BLUE, GREEN, RED, WHITE, Flat, Gate, Recorder, near, pixel
+from helpers import BLACK, BLUE, GREEN, IS_WINE, RED, WHITE, Flat, Gate, Recorder, near, pixel
 from PIL import Image, ImageChops
 from pyglet import gl
 from pyglet.math import Mat4, Vec3
@@ -280,6 +280,17 @@ async def test_resizing_during_everything_at_once(frame, pixelated):
 # Filters.
 
 
+@pytest.mark.xfail(
+    IS_WINE, reason="Mesa samples wrongly on QEMU's default CPU, but not on Nehalem."
+)
+async def test_a_blur_is_gaussian(gl_pilot):
+    await gl_pilot.app.boot(level := Box((0, 0, 60, 60), WHITE))
+    level.add_filter(Blur(8))
+    await gl_pilot.step()
+    edge = [pixel(gl_pilot, x, 40)[0] for x in (44, 56, 59, 60, 63, 75)]
+    assert near(edge, (255, 206, 140, 115, 49, 0), 8)
+
+
 async def test_a_paused_level_is_drawn_and_filtered_once(gl_pilot, monkeypatch):
     app = gl_pilot.app
     await app.boot(game := Flat(BLACK))
@@ -292,8 +303,7 @@ async def test_a_paused_level_is_drawn_and_filtered_once(gl_pilot, monkeypatch):
         await gl_pilot.step(5)
     assert level.draws == 1
     assert pixel(gl_pilot, 59, 5) == RED
-    edge = [pixel(gl_pilot, x, 40)[0] for x in (44, 56, 59, 60, 63, 75)]
-    assert near(edge, (255, 206, 140, 115, 49, 0), 8)
+    assert 50 < pixel(gl_pilot, 59, 40)[0] < 230
     blur.radius = 0
     await gl_pilot.step()
     assert (level.draws, pixel(gl_pilot, 59, 40)) == (1, WHITE)

@@ -87,12 +87,12 @@ class Canvas:
             window.view = view
 
     def draw_world(self, area: Area, view: Mat4 | None, draw: Callable[[], object]) -> None:
-        if self._framebuffer:  # Even a new texture may have bound the window.
+        if is_detour := self._framebuffer or area.clip:  # Even a new texture may bind the window.
             self._bind()
         self.look_at(area, _projection(area.size), IDENTITY if view is None else view)
         if gl.glIsEnabled(gl.GL_DEPTH_TEST):
             gl.glClear(gl.GL_DEPTH_BUFFER_BIT)
-        if self._framebuffer or area.clip:
+        if is_detour:
             with Detour(self._framebuffer, area, self._studio.rect, opaque=self._opaque):
                 draw()
         else:

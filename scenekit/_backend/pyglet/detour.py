@@ -41,7 +41,8 @@ class Detour:
         self._undo.close()
 
     def _follow(self, function: Any, correct: Callable[..., None]) -> None:
-        function = getattr(function, "func", function)  # On Windows, it is behind a proxy.
+        # On Windows, it is behind a proxy that finds it at the first call.
+        function = getattr(function, "func", function)
         check = function.errcheck
 
         def after(result: object, called: object, args: tuple[Any, ...]) -> object:
