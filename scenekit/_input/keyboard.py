@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from typing import NamedTuple
 
 from scenekit._backend.events import Key
@@ -9,9 +10,10 @@ from scenekit._input import names
 from scenekit._input.events import InputSource
 
 _UNSHIFTED = {shifted: plain for plain, shifted in names.SHIFTED.items()}
-_SHIFT, _COMMAND = 1, 64  # pyglet's MOD_SHIFT, and MOD_COMMAND, which only macOS sets.
-_MAC_COMMAND_KEYS = ("lcommand", "rcommand")
+MOD_SHIFT, MOD_COMMAND = 1, 64  # pyglet's. Only macOS sets the second.
+_COMMANDS, _OPTIONS = ("lcommand", "rcommand"), ("loption", "roption")  # On a Mac.
 _SILENT = (*names.MODIFIER_OF, "capslock")
+_MODIFIER_OF = {**names.MODIFIER_OF, "ralt": ""}  # It may be AltGr, which only the bits tell.
 _TYPING_KEYPAD = range(names.KEYS["num_multiply"], names.KEYS["num_9"] + 1)
 
 
@@ -32,7 +34,7 @@ class Keyboard:
         if event == "on_key_release":
             return self._release(key.code, symbol)
         # macOS sends no release while Cmd is down, and no auto-repeat at any time.
-        strokes = self._release(key.code) if bits & _COMMAND else []
+        strokes = self._release(key.code) if bits & MOD_COMMAND else []
         if key.code not in self._held and (source := _identify(key)):
             if symbol not in names.KEY_NAMES or names.key_name(symbol) not in source.names:
                 symbol = names.symbol_of(source.control)
@@ -49,14 +51,14 @@ class Keyboard:
         if code is None:
             return []
         codes = [code]
-        if held[code].source.control in _MAC_COMMAND_KEYS:
+        if held[code].source.control in _COMMANDS:
             codes[:0] = (other for other in held if held[other].source.control not in _SILENT)
-        return [held.pop(each)._replace(is_down=False) for each in codes]
+        return [Stroke(*held.pop(each)[:2], False) for each in codes]
 
     @property
     def hides_releases(self) -> bool:
         """Whether a key that counts as down may well be up."""
-        return self._holds(*_MAC_COMMAND_KEYS)
+        return self._holds(*_COMMANDS)
 
     def _holds(self, *controls: str) -> bool:
         return any(stroke.source.control in controls for stroke in self._held.values())
@@ -65,18 +67,15 @@ class Keyboard:
         self._held.clear()
 
     def modifiers(self, bits: int = 0) -> frozenset[str]:
-        """Those that are down, or that an event's `bits` say are. The right Alt may be AltGr."""
-        down = (stroke.source.control for stroke in self._held.values())
-        held = [
-            names.MODIFIER_OF[key] for key in down if key in names.MODIFIER_OF and key != "ralt"
-        ]
+        """Those that are down, or that an event's `bits` say are."""
+        held = [_MODIFIER_OF.get(stroke.source.control, "") for stroke in self._held.values()]
         if bits:
             held += [name for name, mask in names.MODIFIER_BITS.items() if bits & mask]
-        return frozenset(held)
+        return frozenset(filter(None, held))
 
     def types(self, source: InputSource, modifiers: frozenset[str]) -> bool:
         """Whether pressing a key makes a character."""
-        if modifiers - ({"shift", "alt"} if self._holds("loption", "roption") else {"shift"}):
+        if (others := modifiers - {"shift"}) and not (others == {"alt"} and self._holds(*_OPTIONS)):
             return False
         symbol = names.symbol_of(source.typed if source.typed in names.KEYS else source.control)
         return symbol < 0xFE00 or symbol in _TYPING_KEYPAD
@@ -86,16 +85,18 @@ class Keyboard:
         return self._places.get(control, control)
 
 
+@functools.lru_cache(512)
 def _on_us_keyboard(symbol: int | None, bits: int) -> Key:
     """For an event that a program has made, such as the Pilot."""
     name = names.KEY_NAMES.get(symbol or 0, "")
     plain = _UNSHIFTED.get(name, name)
     position = plain if plain in names.POSITIONS else None
     return Key(
-        position or symbol, position, names.KEYS.get(plain) if bits & _SHIFT else symbol, symbol
+        position or symbol, position, names.KEYS.get(plain) if bits & MOD_SHIFT else symbol, symbol
     )
 
 
+@functools.lru_cache(512)
 def _identify(key: Key) -> InputSource | None:
     """A key goes by its label, if that is one that games bind, or else by its position."""
     own, position = names.KEY_NAMES.get(key.plain or 0), key.position

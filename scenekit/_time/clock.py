@@ -120,7 +120,7 @@ class _Tween(Timer):
     ) -> None:
         super().__init__(clock)
         self.obj, self.seconds, self.ease, self.targets = obj, seconds, ease, targets
-        self.start = clock.time
+        self.start, self.is_mortal = clock.time, hasattr(obj, "delete")
         self.blends: dict[str, Blend] = {
             name: blend(obj, name, target) for name, target in targets.items()
         }
@@ -140,7 +140,7 @@ class _Tween(Timer):
     def step(self, now: float) -> None:
         elapsed = now - self.start
         try:
-            if is_deleted(self.obj):
+            if self.is_mortal and is_deleted(self.obj):
                 self.cancel()
             elif elapsed < self.seconds - EPSILON:
                 t = self.ease(elapsed / self.seconds)
