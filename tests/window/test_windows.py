@@ -9,7 +9,8 @@ from win32_keys import CTRL, RIGHT_ALT, send
 
 pytestmark = pytest.mark.skipif(sys.platform != "win32", reason="It needs Windows.")
 
-WM_QUERYENDSESSION, WM_ENDSESSION, WM_SYSCOMMAND, SC_SIZE = 0x11, 0x16, 0x112, 0xF000
+WM_QUERYENDSESSION, WM_ENDSESSION, WM_SYSCOMMAND, WM_POPUPSYSTEMMENU = 0x11, 0x16, 0x112, 0x313
+SC_SIZE = 0xF000
 ONE, SLASH, S, F1 = (0x31, 2), (0xBF, 53), (0x53, 31), (0x70, 59)
 SHIFT, F3 = (0x10, 42), (0x72, 61)
 ENTER, NUM_ENTER, RIGHT, NUM_RIGHT = (0x0D, 28), (0x0D, 0x11C), (0x27, 0x14D), (0x27, 77)
@@ -86,10 +87,9 @@ def test_an_exit_from_a_handler_on_the_window_is_not_swallowed(launch):
     assert game.ends() == (3, ["saved", "exit"])
 
 
-def test_frames_and_tasks_go_on_during_a_resize(launch):
-    window = Window(game := launch("ways_out.py", "resizing"), "ways")
-    window.user32.PostMessageW(window.handle, WM_SYSCOMMAND, SC_SIZE | 8, 0)  # By a corner.
-    game.until("drawn while resizing")
-    send(ENTER)
-    send(ENTER, up=True)
-    assert game.ends() == (0, ["saved", "exit", "returned"])
+@pytest.mark.parametrize(
+    "message", [(WM_SYSCOMMAND, SC_SIZE | 8), (WM_POPUPSYSTEMMENU, 0)], ids=["resize", "menu"]
+)
+def test_frames_and_tasks_go_on_while_windows_holds_the_thread(launch, message):
+    ended = launch("ways_out.py", "stalled", *message).ends()
+    assert ended == (0, ["five frames within one step", "saved", "exit", "returned"])

@@ -78,20 +78,23 @@ class Level(AppScene):
 
         threading.Thread(target=close).start()
 
-    def resizing(self):
+    def stalled(self):
+        """Windows runs a loop of its own for the message in the next two arguments."""
+
         async def watch():
-            window, drawn = self.app.window, []
-            window._moving = False  # pyglet sets it while Windows is in its own loop.
-            window.push_handlers(on_refresh=lambda dt: drawn.append(window._moving))
-            while drawn.count(True) < 5:
+            user32, window = ctypes.WinDLL("user32"), self.app.window
+            steps, drawn = pyglet.app.platform_event_loop, []
+            steps.step = lambda timeout, step=steps.step: (drawn.clear(), step(timeout))[1]
+            window.push_handlers(on_refresh=drawn.append)
+            handle = ctypes.c_void_p(window._hwnd)
+            user32.PostMessageW(handle, int(sys.argv[2]), int(sys.argv[3]), 0)
+            while len(drawn) < 5:
                 await self.clock.sleep(0)
-            print("drawn while resizing")
-            while window._moving:
-                await asyncio.sleep(0.01)
+            print("five frames within one step")
+            user32.PostMessageW(handle, 0x100, 0x1B, 0)  # Escape.
             self.app.quit()
 
         self.start_task(watch)
-        self.wait()
 
     def after_quit(self):
         self.app.quit()

@@ -1,4 +1,4 @@
-"""Keys on Windows, where pyglet reports neither a key's place nor its shifted symbol."""
+"""Windows, where pyglet reports neither a key's place nor its shifted symbol."""
 
 from __future__ import annotations
 
@@ -10,10 +10,13 @@ from contextlib import ExitStack
 from ctypes import wintypes
 from typing import Any
 
+import pyglet
+
 from scenekit._backend.events import KEY_EVENTS, SCAN_CODES, Key
 from scenekit._backend.ports import Send
 
 KEY_MESSAGES = (0x100, 0x101, 0x104, 0x105)  # Down and up, without Alt and with it.
+WM_ENTERMENULOOP, WM_EXITMENULOOP = 0x211, 0x212
 EXTENDED = 0x100  # In a scan code: an arrow, say, and not the keypad's key with the same number.
 LEFT_CTRL, RIGHT_ALT, CTRL_AND_ALT = 0x1D, EXTENDED | 0x38, 2 | 4
 KEYPAD_ENTER, NUM_ENTER = EXTENDED | 0x1C, 0xFF8D
@@ -50,6 +53,14 @@ def adapt(window: Any, send: Send, undo: ExitStack) -> Send:
     for message in KEY_MESSAGES:
         undo.callback(table.__setitem__, message, table[message])
         table[message] = functools.partial(on_key, table[message])
+    # The title bar's menu holds the thread as a drag does, but pyglet knows only of the drag.
+    loop = pyglet.app.event_loop
+    for message, tell in (
+        (WM_ENTERMENULOOP, loop.enter_blocking),
+        (WM_EXITMENULOOP, loop.exit_blocking),
+    ):
+        undo.callback(table.pop, message, None)
+        table[message] = functools.partial(lambda tell, *_: tell(), tell)
     return adapted
 
 
