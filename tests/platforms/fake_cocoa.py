@@ -19,6 +19,7 @@ FLAGS = {"Shift": 1, "Command": 2, "AlphaShift": 4, "Control": 8, "Alternate": 1
 US = {"s": (1, "sS"), "h": (4, "hH"), "w": (13, "wW"), "t": (17, "tT"), "1": (18, "1!")}
 US |= {"enter": (36, "\r\r"), "tab": (48, "\t\t"), "eisu": (102, ("", ""))}
 RUSSIAN = {**US, "w": (13, "цЦ"), "t": (17, "еЕ"), "h": (4, "рР")}  # noqa: RUF001
+GREEK = {"w": (13, "ςΣ"), "q": (12, ";:")}
 MODIFIERS = {"shift": (56, "Shift"), "cmd": (55, "Command"), "caps": (57, "AlphaShift")}
 
 

@@ -39,7 +39,7 @@ def mac(app):
 
 class Level(AppScene):
     bindings = {"save": "cmd+s", "move": "wasd", "one": "1", "zoom": "mouse:wheelup"}
-    bindings |= {"walk": "capslock", "up": "w"}
+    bindings |= {"walk": "capslock", "up": "w", "drop": "q"}
 
     def __init__(self, log):
         self.log, self.typed = log, ""
@@ -79,6 +79,9 @@ async def test_letters_work_where_pyglet_has_no_symbol_for_them(app, mac, log):
     mac.layout = fake_cocoa.RUSSIAN
     mac.keys("+w")
     assert (level.input.vector("move"), level.input.held("up")) == ((0, 1), True)
+    mac.layout = fake_cocoa.GREEK
+    mac.keys("+q")
+    assert level.input.held("drop")
 
 
 @pytest.mark.parametrize("layout", [fake_cocoa.US, fake_cocoa.RUSSIAN], ids=["us", "ru"])

@@ -125,3 +125,8 @@ def test_a_captured_name_means_one_key(keyboard):
         "minus",
         "ralt",
     ]
+
+
+def test_a_cyrillic_key_that_was_stored_by_its_number_still_works(keyboard):
+    keyboard.use("ru")
+    assert keyboard.chord(53)["pressed"] == [f"key:{53 << 32}"]

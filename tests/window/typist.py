@@ -8,6 +8,7 @@ from scenekit import AppScene, action
 NAMES = (
     *("1", "2", "tab", "shift+tab", "period", "num_6", "q", "z", "slash", "question", "at"),
     *("grave", "ctrl+s", "alt+e", "e", "enter", "num_enter", "right"),
+    f"key:{53 << 32}",
 )
 
 

@@ -14,6 +14,7 @@ from scenekit._backend.ports import Send
 from scenekit._base.patching import patch
 
 CAPS_LOCK, FUNCTION = 0xFFE5, 0xFFD2
+GREEK = 0x370  # The first alphabet after Latin.
 # The keys that pyglet names by the character that they type, which follows Shift and the layout.
 POSITIONS = numbered(
     {
@@ -26,12 +27,16 @@ POSITIONS = numbered(
 
 def adapt(window: Any, send: Send, undo: ExitStack) -> Send:
     latest: Key | None = None
+    is_latin = True  # Going by the last letter, since an event tells only of its own key.
 
     def get_symbol(original: Callable[[Any], int | None], event: Any) -> int | None:
-        nonlocal latest
+        nonlocal latest, is_latin
         symbol, code = original(event), event.keyCode()
         position = POSITIONS.get(code)
-        latest = Key(code, position, _plain_symbol(event) if position else symbol, symbol)
+        plain = _plain_symbol(event) if position else symbol
+        if position and plain and chr(plain).isalpha():
+            is_latin = plain < GREEK
+        latest = Key(code, position, plain, symbol, is_latin)
         return symbol
 
     def adapted(event: str, *args: Any) -> bool | None:

@@ -92,5 +92,6 @@ def _key_of(virtual: int, scan: int, symbol: int, modifiers: int) -> Key:
     scan_of = _user32().VkKeyScanW
     typed = (ord(mark) for mark in string.punctuation if scan_of(ord(mark)) & 0xFFFF == wanted)
     plain = NUM_ENTER if scan == KEYPAD_ENTER else symbol
+    is_latin = scan_of(ord("a")) & 0xFFFF != 0xFFFF
     # Remote desktops and on-screen keyboards may send no scan code.
-    return Key(scan or -virtual, SCAN_CODES.get(scan), plain, next(typed, symbol))
+    return Key(scan or -virtual, SCAN_CODES.get(scan), plain, next(typed, symbol), is_latin)
