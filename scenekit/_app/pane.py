@@ -107,8 +107,8 @@ class Pane(AppHost, Transitions):
 
     def check(self, scene: Scene) -> None:
         check_actions(scene, self._input.keymap)
-        if self._input.situation.has_news and not (entry := entry_of(scene)).is_in_use:
-            parts_of(entry).known = self._input.newcomer()
+        if self._input.situation.has_news and (entry := entry_of(scene)).state not in ENTERED:
+            parts_of(entry).start_from(self._input.newcomer())
 
     def before_game_code(self) -> None:
         self.renderer.activate()

@@ -85,7 +85,7 @@ class Parts:
     bars: Batch | None = None
     lag = 0.0  # Time that is too short for another fixed step.
     unstepped = range(0)  # The latest frames, if they were too short for a fixed step.
-    known = Known()  # What was no news to it when it was asked for.
+    _known: Known | None = Known()  # For its input to start from.
 
     def __init__(self, entry: Entry) -> None:
         self.entry = entry
@@ -98,6 +98,8 @@ class Parts:
 
     def start_afresh(self) -> None:
         """For `load`. What the constructor drew stays."""
+        if self.input:
+            self._known = self.input.listener.known
         self.clock = self.input = self.size = None
         self.lag = 0.0
         state = vars(self.entry.scene)
@@ -105,6 +107,12 @@ class Parts:
             if state.get(name) is batch:
                 guest = objects.lend_batch(batch)
                 self._own_batch(name, guest, guest.evict, Lifetime.LOAD)
+
+    def start_from(self, known: Known) -> None:
+        """For the navigation that asks for it. A preload may have made its input already."""
+        self._known = known
+        if self.input:
+            self.input.listener.known = known
 
     def make_batch(self, name: str) -> Batch:
         batch, is_early = objects.make_batch(), self.entry.state is State.NEW
@@ -172,7 +180,7 @@ class Parts:
         listener.own, listener.objects, listener.scene = bindings_of(scene), self.listeners, scene
         seat = listener.seat = host.seat.at(0)
         self.input = InputHolding(host.services.app.input, context, self.entry, lambda: seat)
-        listener.known = self.known
+        listener.known = self._known
         for method, mark in declared_by(type(scene)).handlers:
             view = context if mark.player is None else context.player(mark.player)
             view.on(mark.action, getattr(scene, method), release=mark.release, repeat=mark.repeat)

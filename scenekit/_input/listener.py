@@ -114,7 +114,11 @@ class Listener:
         kind = event.type
         if kind in DEVICE_EVENTS:
             player = self.shared.devices.players.number(event.args[0])
-            return self.seat.serves(player) and self._notify(event, (player,))
+            if not self.seat.serves(player):
+                return False
+            if kind == "on_disconnect" and any(map(_minds_pads, self._objects((player,)))):
+                self.shared.situation.unheard.discard(player)
+            return self._notify(event, (player,))
         if kind == "on_deactivate":
             with self.shared.situation.answering():
                 return self._notify(event, None)
@@ -196,9 +200,8 @@ class Listener:
         return consumed or not self.is_focused
 
     def _is_for_seat(self, source: InputSource, players: Collection[int]) -> bool:
-        if source.control.startswith("mouse:") and not self.seat.contains(
-            *self.shared.situation.mouse
-        ):
+        is_click = source.control.startswith("mouse:")
+        if is_click and not self.seat.contains(*self.shared.situation.mouse):
             return False
         return self.seat.player is None or self.seat.player in players
 
@@ -238,3 +241,9 @@ class Listener:
         for handling in self.holds.handlers.get(slot, ()):
             if handling.release == release and (release or self.is_focused):
                 self.shared.call(self.owner, handling.fn, (), synthetic)
+
+
+def _minds_pads(obj: object) -> bool:
+    """Every scene has a `handle_input`, but that of the base class does nothing."""
+    home = getattr(getattr(obj, "handle_input", None), "__module__", "scenekit.")
+    return hasattr(obj, "on_disconnect") or not str(home).startswith("scenekit.")

@@ -34,6 +34,7 @@ class Situation:
 
     def __init__(self, players: Players) -> None:
         self._players = players
+        self.unheard: set[int] = set()  # The players whose pads went with no handler to tell.
         self._told: list[Any] = []  # The owners that have caught up on this loss of focus.
 
     def follow(self, event: str, args: tuple[Any, ...]) -> None:
@@ -42,8 +43,9 @@ class Situation:
         elif event in ("on_activate", "on_deactivate"):
             self.has_focus, self._told = event == "on_activate", []
         elif event == "on_connect":
-            self._players.connect(args[0])
+            self.unheard.discard(self._players.connect(args[0]))
         elif event == "on_disconnect":
+            self.unheard.add(self._players.number(args[0]))
             self._players.disconnect(args[0])
 
     @property
@@ -72,7 +74,8 @@ class Situation:
     def newcomer(self, *, is_first: bool) -> Known:
         """What is no news to a scene that is asked for now. The game's first hears of every pad."""
         is_answer = _answering.get() is self._told
-        return Known(frozenset() if is_first else self._plugged, has_focus=not is_answer)
+        players = frozenset() if is_first else self._plugged | self.unheard
+        return Known(players, has_focus=not is_answer)
 
     def known(self) -> Known:
         mouse = None if self.has_pointer is None else self.mouse

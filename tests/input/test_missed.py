@@ -1,9 +1,9 @@
 """What a scene is told as it gains input."""
 
 import pytest
-from helpers import Probe, names, take
+from helpers import Boom, Probe, Recorder, names, take
 
-from scenekit import AppScene
+from scenekit import AppScene, LoadingScene
 from scenekit.testing import Pilot
 
 
@@ -117,7 +117,7 @@ async def test_a_dialog_learns_that_the_pad_came_back_while_it_was_opening(pilot
 
 
 async def test_a_new_scene_hears_of_a_pad_that_went_as_it_came_but_of_no_older_one(pilot, app, log):
-    await app.boot(AppScene())
+    await app.boot(Ears([]))
     for player in (0, 1):
         await pilot.pad("a", player=player)
     await pilot.unplug(player=0)
@@ -126,6 +126,29 @@ async def test_a_new_scene_hears_of_a_pad_that_went_as_it_came_but_of_no_older_o
     await pilot.unplug(player=1)
     await pilot.advance(1)
     assert log == [("disconnect", "Gamepad 1")]
+
+
+async def test_a_pad_that_goes_on_a_loading_screen_is_news_to_the_level_alone(pilot, app, log):
+    await app.boot(AppScene())
+    for player in (0, 1):
+        await pilot.pad("a", player=player)
+    await app.replace(LoadingScene(Ears(log), min_time=1))
+    await pilot.unplug(player=1)
+    await pilot.advance(3)
+    await app.replace(Ears(log))
+    await pilot.step()
+    assert log == [("disconnect", "Gamepad 1")]
+
+
+async def test_going_back_does_not_tell_a_scene_again(pilot, app, log):
+    await app.boot(Ears(log))
+    await pilot.pad("a")
+    await pilot.focus(False)
+    log.clear()
+    with pytest.raises(Boom):
+        await app.replace(Recorder("broken", [], enter=Boom()))
+    await pilot.step()
+    assert log == []
 
 
 @pytest.mark.parametrize(("x", "expected"), [(300, [(50, 20, ["a.png"])]), (100, [])])
