@@ -55,12 +55,12 @@ def test_logging_off_from_windows_saves_before_the_message_is_answered(monkeypat
         async with Pilot((8, 8), gl=True) as host:
             nonlocal window
             window = host.app.window
-            window._event_handlers = {}
+            before = dict(vars(window).setdefault("_event_handlers", {}))
             app = SceneCoordinator(window=window)
             app.register_save(save)
             app.clock.delay(0, lambda: (send(False), send(True)))
             await app.run(Recorder("a", log))
-            assert window._event_handlers == {}
+            assert window._event_handlers == before
 
     window = None
     monkeypatch.setattr(system, "on_logout", as_on_windows)

@@ -71,10 +71,11 @@ def _scan_code(details: int) -> int:
 def _right_alt_is_next() -> bool:
     """At the very same time as the message that is being handled."""
     user32, following = _user32(), wintypes.MSG()
+    time = user32.GetMessageTime() & 0xFFFFFFFF  # A peek would change it.
     return bool(
         user32.PeekMessageW(ctypes.byref(following), None, KEY_MESSAGES[0], KEY_MESSAGES[-1], 0)
         and _scan_code(following.lParam) == RIGHT_ALT
-        and following.time == user32.GetMessageTime() & 0xFFFFFFFF
+        and following.time == time
     )
 
 
