@@ -56,5 +56,12 @@ class Director(Slanted):
         self.app.quit()
 
 
+def blit_as_on_macos(*args, blit=gl.glBlitFramebuffer):
+    gl.glGetIntegerv(gl.GL_READ_FRAMEBUFFER_BINDING, source := gl.GLint())
+    assert source.value, "OpenGL 4.1 blits from a multisampled window only into its own format."
+    blit(*args)
+
+
+gl.glBlitFramebuffer = blit_as_on_macos
 window.push_handlers(on_draw=keep_frame)
 scenekit.run(Director(), window=window, virtual_size=(80, 80))
