@@ -46,6 +46,11 @@ class Binding:
     def devices(self) -> set[str]:
         return {names.device_of(chord.control) for chord in self.chords}
 
+    @property
+    def is_on_pad(self) -> bool:
+        """Each player has a pad of their own, but they share the keyboard and the mouse."""
+        return self.devices == {"pad"}
+
 
 Table: TypeAlias = dict[str, tuple[Binding, ...]]
 

@@ -26,9 +26,7 @@ class Capture:
         return pad is None or self.player in (None, player)
 
     def press(self, source: InputSource, modifiers: frozenset[str]) -> None:
-        if (
-            source.control in names.MODIFIER_OF
-        ):  # It may begin a chord, so it waits for its release.
+        if source.control in names.MODIFIER_OF:  # It may begin a chord, so its release decides.
             self._modifiers.add(source)
             self._held -= {names.MODIFIER_OF[source.control]}
         else:

@@ -10,6 +10,7 @@ import attrs
 from scenekit._base.registration import Registry
 from scenekit._input.events import InputSource
 from scenekit._input.keymap import Trigger
+from scenekit._time.clock import EPSILON
 
 Handler: TypeAlias = Callable[[], object]
 Slot: TypeAlias = tuple[int | None, str]
@@ -58,7 +59,7 @@ class Holds:
         """The handlers that are due. A slow frame makes one call, and not a burst."""
         for slot, hold in list(self._holds.items()):
             due = hold.since + (interval if hold.has_repeated else delay)
-            if now >= due - 1e-9:
+            if now >= due - EPSILON:
                 hold.since, hold.has_repeated = max(due, now - interval), True
                 for handling in self.handlers.get(slot, ()):
                     if handling.repeat and slot in self._holds:

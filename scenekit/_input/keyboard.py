@@ -8,13 +8,12 @@ from typing import NamedTuple
 from scenekit._backend.events import Key
 from scenekit._input import names
 from scenekit._input.events import InputSource
+from scenekit._input.names import MOD_COMMAND, MOD_SHIFT
 
 _UNSHIFTED = {shifted: plain for plain, shifted in names.SHIFTED.items()}
-MOD_SHIFT, MOD_COMMAND = 1, 64  # pyglet's. Only macOS sets the second.
 _COMMANDS, _OPTIONS = ("lcommand", "rcommand"), ("loption", "roption")  # On a Mac.
 _SILENT = (*names.MODIFIER_OF, "capslock")
 _MODIFIER_OF = {**names.MODIFIER_OF, "ralt": ""}  # It may be AltGr, which only the bits tell.
-_TYPING_KEYPAD = range(names.KEYS["num_multiply"], names.KEYS["num_9"] + 1)
 
 
 class Stroke(NamedTuple):
@@ -78,7 +77,7 @@ class Keyboard:
         if (others := modifiers - {"shift"}) and not (others == {"alt"} and self._holds(*_OPTIONS)):
             return False
         symbol = names.symbol_of(source.typed if source.typed in names.KEYS else source.control)
-        return symbol < 0xFE00 or symbol in _TYPING_KEYPAD
+        return symbol < 0xFE00 or symbol in names.KEYPAD
 
     def place_of(self, control: str) -> str:
         """One name for a key, whether it is given by its letter or by its position."""

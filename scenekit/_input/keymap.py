@@ -52,10 +52,10 @@ class Actions:
         if player is None:
             return common
         if player:
-            own = tuple(binding for binding in common if binding.devices == {"pad"})
+            own = tuple(binding for binding in common if binding.is_on_pad)
         else:
             theirs = (b for other in self.others for b in self.bindings(action, other))
-            given = self._chords(binding for binding in theirs if binding.devices != {"pad"})
+            given = self._chords(binding for binding in theirs if not binding.is_on_pad)
             own = tuple(binding for binding in common if not self._chords([binding]) <= given)
         return self._changed(action, player, own)
 

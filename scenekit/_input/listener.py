@@ -203,7 +203,7 @@ class Listener:
         is_click = source.control.startswith("mouse:")
         if is_click and not self.seat.contains(*self.shared.situation.mouse):
             return False
-        return self.seat.player is None or self.seat.player in players
+        return any(map(self.seat.serves, players))
 
     def hide(self, source: InputSource) -> None:
         """This press was taken above, or is for another seat, so it is not even held here."""

@@ -43,7 +43,8 @@ SHIFTED = {
 }
 
 # The bits of pyglet's `modifiers` that each modifier stands for, and the keys that set them.
-MODIFIER_BITS = {"ctrl": 2, "alt": 4 | 128, "shift": 1, "cmd": 32 | 64}
+MOD_SHIFT, MOD_CTRL, MOD_CAPSLOCK, MOD_COMMAND = 1, 2, 8, 64  # Only macOS sets the last.
+MODIFIER_BITS = {"ctrl": MOD_CTRL, "alt": 4 | 128, "shift": MOD_SHIFT, "cmd": 32 | MOD_COMMAND}
 MODIFIER_KEYS = {
     "ctrl": ("lctrl", "rctrl"),
     "alt": ("lalt", "ralt", "loption", "roption"),
@@ -52,6 +53,8 @@ MODIFIER_KEYS = {
 }
 MODIFIER_OF = {key: modifier for modifier, keys in MODIFIER_KEYS.items() for key in keys}
 
+# The character that each key of the keypad types, by its symbol.
+KEYPAD = dict(enumerate("*+,-./0123456789", KEYS["num_multiply"]))
 EDITING_KEYS = ("backspace", "delete")
 MOTION_KEYS = ("left", "right", "up", "down", "pageup", "pagedown", "home", "end", *EDITING_KEYS)
 

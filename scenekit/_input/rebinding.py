@@ -64,7 +64,7 @@ class InputBindings:
 
     def _users(self, wanted: Iterable[Binding], apart_from: str | None = None) -> list[str]:
         actions, own = self._keymap.all_actions(), self._player
-        keys = [binding for binding in wanted if binding.devices != {"pad"}]
+        keys = [binding for binding in wanted if not binding.is_on_pad]
         players = {0, *actions.others} - {own or 0}
         return [
             action

@@ -9,16 +9,15 @@ import attrs
 from scenekit._backend.pyglet.objects import vector
 from scenekit._input import names
 from scenekit._input.bindings import parse_chord
+from scenekit._input.names import MOD_CAPSLOCK, MOD_CTRL, MOD_SHIFT
 from scenekit._input.seats import Players
 
-_SHIFT, _CTRL, _CAPS_LOCK = 1, 2, 8  # pyglet's modifier bits.
 # pyglet's motion for each key, without Ctrl and with it.
 _MOTIONS = {
     False: {**{name: names.KEYS[name] for name in names.MOTION_KEYS}, "home": 3, "end": 4},
     True: {"right": 1, "left": 2, "home": 5, "end": 6, "c": 7, "v": 8},
 }
-_KEYPAD = dict(zip(range(names.KEYS["num_multiply"], 0xFFBA), "*+,-./0123456789", strict=True))
-_CHARACTERS = {**_KEYPAD, names.KEYS["enter"]: "\r", names.KEYS["num_enter"]: "\r"}
+_CHARACTERS = {**names.KEYPAD, names.KEYS["enter"]: "\r", names.KEYS["num_enter"]: "\r"}
 _DPAD = ("left", "right", "down", "up")
 
 
@@ -60,20 +59,20 @@ class Controls:
                 self._send("on_mouse_scroll", *self.pointer, 0, 1 if control.endswith("up") else -1)
         else:
             symbol = names.symbol_of(
-                names.SHIFTED.get(control, control) if bits & _SHIFT else control
+                names.SHIFTED.get(control, control) if bits & MOD_SHIFT else control
             )
             if not is_repeat:
-                self._locks ^= _CAPS_LOCK * (down and control == "capslock")
+                self._locks ^= MOD_CAPSLOCK * (down and control == "capslock")
                 self._send(f"on_key_{change}", symbol, bits)
             if down:
                 self._type(control, symbol, bits)
 
     def _type(self, control: str, symbol: int, bits: int) -> None:
-        others = bits & ~(_SHIFT | _CAPS_LOCK)
-        if others in (0, _CTRL) and (motion := _MOTIONS[others == _CTRL].get(control)):
-            self._send("on_text_motion_select" if bits & _SHIFT else "on_text_motion", motion)
+        others = bits & ~(MOD_SHIFT | MOD_CAPSLOCK)
+        if others in (0, MOD_CTRL) and (motion := _MOTIONS[others == MOD_CTRL].get(control)):
+            self._send("on_text_motion_select" if bits & MOD_SHIFT else "on_text_motion", motion)
         elif not others and (text := chr(symbol) if symbol < 0x7F else _CHARACTERS.get(symbol)):
-            is_upper = bool(bits & _SHIFT) != bool(bits & _CAPS_LOCK)
+            is_upper = bool(bits & MOD_SHIFT) != bool(bits & MOD_CAPSLOCK)
             self._send("on_text", text.upper() if is_upper else text)
 
     def _modifier_bits(self) -> int:
