@@ -22,10 +22,17 @@ if TYPE_CHECKING:
     from scenekit._app.states import AppState as AppState
     from scenekit._assets.cache import AssetInfo as AssetInfo
     from scenekit._assets.files import AssetError as AssetError
+    from scenekit._assets.files import AssetFile as AssetFile
     from scenekit._assets.loaders import AssetLoader as AssetLoader
     from scenekit._assets.progress import LoadStep as LoadStep
     from scenekit._assets.scope import AssetCache as AssetCache
     from scenekit._assets.scope import AssetScope as AssetScope
+    from scenekit._assets.sheets import Sheet as Sheet
+    from scenekit._audio.audio import AppAudio as AppAudio
+    from scenekit._audio.audio import Audio as Audio
+    from scenekit._audio.audio import SoundInfo as SoundInfo
+    from scenekit._audio.audio import Voice as Voice
+    from scenekit._audio.volumes import Volumes as Volumes
     from scenekit._base.errors import SceneError as SceneError
     from scenekit._base.errors import ShaderError as ShaderError
     from scenekit._base.registration import AppRegistration as AppRegistration
@@ -53,14 +60,17 @@ if TYPE_CHECKING:
     from scenekit.transitions._context import TransitionContext as TransitionContext
 else:
     _HOMES = {
+        "AppAudio": "_audio.audio",
         "AppRegistration": "_base.registration",
         "AppScene": "_app.scene",
         "AppState": "_app.states",
         "AssetCache": "_assets.scope",
         "AssetError": "_assets.files",
+        "AssetFile": "_assets.files",
         "AssetInfo": "_assets.cache",
         "AssetLoader": "_assets.loaders",
         "AssetScope": "_assets.scope",
+        "Audio": "_audio.audio",
         "DiskJob": "_saves.jobs",
         "GameClock": "_time.clock",
         "InputBindings": "_input.rebinding",
@@ -83,13 +93,17 @@ else:
         "SceneStack": "_app.stack",
         "ScreenLayers": "_app.layers",
         "ShaderError": "_base.errors",
+        "Sheet": "_assets.sheets",
         "Slot": "_saves.listing",
         "Slots": "_saves.store",
         "Snapshot": "_tools.snapshot",
+        "SoundInfo": "_audio.audio",
         "StackEvent": "_stack.change",
         "Timer": "_time.clock",
         "Transition": "transitions._base",
         "TransitionContext": "transitions._context",
+        "Voice": "_audio.audio",
+        "Volumes": "_audio.volumes",
         "action": "_app.actions",
         "run": "_run",
         "snapshot": "_tools.snapshot",

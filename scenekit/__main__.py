@@ -20,13 +20,14 @@ def main() -> None:
     options = parser.parse_args()
     try:
         _show(_effects(options.file), options.gif, options.strips)
-    except (OSError, ValueError, scenekit.SceneError) as error:
+    except (OSError, ValueError, scenekit.AssetError, scenekit.SceneError) as error:
         parser.exit(1, f"error: {error}\n")
 
 
 def _effects(file: Path | None) -> gallery.Effects:
     if file is None:
         return gallery.catalogue()
+    file = file.absolute()
     is_shader = file.suffix.lower() in (".glsl", ".frag")
     return {file.stem: ShaderTransition.from_file(file) if is_shader else Mask(file)}
 

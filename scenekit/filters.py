@@ -5,6 +5,7 @@ Their options may be changed, or tweened, while they are in use.
 
 from __future__ import annotations
 
+import functools
 import math
 import os
 import re
@@ -17,6 +18,7 @@ from scenekit._backend.ports import Step
 from scenekit._backend.viewport import Area
 from scenekit._base.errors import ShaderError
 from scenekit._base.options import within
+from scenekit._shaders.files import Later, now
 from scenekit._shaders.source import ShaderSource, read_source
 
 __all__ = ["Blur", "Crt", "Filter", "Grayscale", "Shader"]
@@ -171,13 +173,28 @@ class Shader(Filter):
     """
 
     def __init__(
-        self, source: str, params: Mapping[str, Any] | None = None, *, name: str = "<source>"
+        self,
+        source: str | Later[str],
+        params: Mapping[str, Any] | None = None,
+        *,
+        name: str = "<source>",
     ) -> None:
-        if not isinstance(source, str):
+        if not isinstance(source, str | Later):
             raise TypeError(
                 f"Shader() takes GLSL, not {source!r}. For a file, use Shader.from_file()."
             )
-        self._source = parsed = ShaderSource(source, name)
+        self._text, self._given, self._name = source, params or {}, name
+        if isinstance(source, str):
+            self.params = self._parse()  # So that a mistake shows where it is made.
+
+    @functools.cached_property
+    def params(self) -> dict[str, Any]:
+        """Its uniforms, which you may change or tween. A `sampler2D` takes a path or an image."""
+        return self._parse()
+
+    def _parse(self) -> dict[str, Any]:
+        name = self._name
+        self._source = parsed = ShaderSource(now(self._text), name)
         functions = re.findall(r"\bvec4\s+(\w+)\s*\(\s*(?:in\s+)?vec2\s+\w+\s*\)\s*{", parsed.code)
         if not functions:
             raise ShaderError(
@@ -194,20 +211,19 @@ class Shader(Filter):
         entry = f"#define {'effect' if 'effect' in functions else functions[-1]} sk_effect\n"
         self._fragment = parsed.between("".join([_HEADER, *ours, _READ, entry]), _MAIN)
         defaults = {n: value for n, value in parsed.defaults.items() if n not in self._wanted}
-        self.params: dict[str, Any] = _Params(defaults | parsed.convert(params or {}))
-        """Its uniforms, which you may change or tween. A `sampler2D` takes a path or an image."""
-        parsed.check_images(self.params)
+        parsed.check_images(params := _Params(defaults | parsed.convert(self._given)))
+        return params
 
     @classmethod
     def from_file(
         cls, path: str | os.PathLike[str], params: Mapping[str, Any] | None = None
     ) -> Self:
-        """Read the source from a `.glsl` file."""
+        """Read the source from a `.glsl` file, whose path starts where those of assets do."""
         return cls(read_source(path), params, name=str(path))
 
     def _steps(self, area: Area, time: float) -> list[Step]:
-        source = self._source
-        self.params |= source.convert({**self.params})  # In place, so that an image is read once.
+        params, source = self.params, self._source
+        params |= source.convert({**params})  # In place, so that an image is read once.
         given = {"time": time, "ratio": area.size[0] / area.size[1], "resolution": area.size}
-        values = {name: given[name] for name in self._wanted} | self.params
+        values = {name: given[name] for name in self._wanted} | params
         return [Step(self._fragment, source.name, values)]

@@ -1,3 +1,5 @@
+import os
+
 import pyglet
 import pytest
 from hypothesis import HealthCheck, settings
@@ -6,6 +8,7 @@ import scenekit.testing  # noqa: F401  Before any test imports pyglet's graphics
 from scenekit._backend.pyglet import offscreen
 
 pytest_plugins = ["pytester"]
+os.environ["ALSOFT_DRIVERS"] = "null"  # Or OpenAL plays aloud, or complains that it cannot.
 
 settings.register_profile(
     "quick", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)

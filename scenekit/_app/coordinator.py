@@ -26,6 +26,8 @@ from scenekit._app.stack import (
     check_policy,
 )
 from scenekit._app.states import AppState
+from scenekit._assets.roots import RootOption, add_root
+from scenekit._audio.audio import AppAudio
 from scenekit._backend.ports import Backend
 from scenekit._backend.pyglet.platform import make_backend
 from scenekit._backend.viewport import Fit, Resolution, Size, check_size
@@ -43,8 +45,6 @@ from scenekit._stack.scope import Release
 from scenekit._time.clock import GameClock, Timer
 
 if TYPE_CHECKING:
-    from importlib.resources.abc import Traversable
-
     from PIL.Image import Image
     from pyglet.input.base import ControllerManager
 
@@ -93,7 +93,7 @@ class SceneCoordinator(Navigator):
         name: str | None = None,
         on_error: Callable[[BaseException], object] | None = None,
         on_close_request: Callable[[], object] | None = None,
-        asset_root: str | os.PathLike[str] | Traversable | None = None,
+        asset_root: RootOption = None,
         save_dir: str | os.PathLike[str] | None = None,
         save_version: int = 1,
         migrations: Migrations | None = None,
@@ -127,7 +127,7 @@ class SceneCoordinator(Navigator):
         self.failure: BaseException | None = None
         """The exception behind the `failure` state."""
 
-        self._asset_root, self._save_dir = asset_root, save_dir
+        self._save_dir = save_dir
         self._save_options: dict[str, Any] = {
             "version": save_version,
             "migrations": migrations,
@@ -150,6 +150,9 @@ class SceneCoordinator(Navigator):
         """The main stack."""
         self.layers = ScreenLayers(core.compositor)
         """What is drawn, and the layers above the main stack."""
+        self.audio = AppAudio(core.mixer, core.scope)
+        """The player's volumes, what is playing, and sounds that outlive every scene."""
+        self._asset_root = add_root(asset_root, core.scope)
         if observer is not None:
             self.add_observer(observer)
 
@@ -293,7 +296,6 @@ class SceneCoordinator(Navigator):
 
         core = self._core
         cache = Cache(self._asset_root, core.backend, core.frames, core.instrument, core.scope.call)
-        core.frames.observers.add(cache.pipeline.new_frame)
         core.defer(cache.close, Release.ASSETS)
         return AssetCache(cache)
 

@@ -18,6 +18,7 @@ from scenekit._app.pane import Pane
 from scenekit._app.parts import Services, parts_of
 from scenekit._app.saving import Saving
 from scenekit._app.states import AppState, States
+from scenekit._audio.mixer import Mixer
 from scenekit._backend.ports import Backend
 from scenekit._backend.pyglet.sprites import route_sprites
 from scenekit._backend.viewport import Resolution, Surface
@@ -86,11 +87,13 @@ class Core(Owner):
             surface,
             route_sprites(_makers_clock, undo),
             self._mounter.add,
+            lambda: self.mixer,
         )
 
         self.main = Pane(self.services, make_machine, on_conflict, owner=self)
         self.machine: Machine = self.main.machine
         self.scope = Scope("app", self.machine.runner)
+        self.mixer: Mixer = Mixer(backend, self.machine, self.scope)
         self.states = States(self.machine.runner)
         self.compositor: Compositor = Compositor(self.main, self.scope)
 
@@ -126,10 +129,14 @@ class Core(Owner):
         self.services.sprites.settle()
         self._mounter.keep_modal()
         self.saving.pass_time(dt)
-        dt, began = self.frames.begin(dt), perf_counter()
+        dt = self.frames.begin(dt)
+        if not self.is_running:  # `run` knows a better moment.
+            self.frames.use_spare_time()
+        began = perf_counter()
         self._input.begin_frame(dt)
         self.scope.call("clock", self.app.clock.tick, dt)
         self.main.update(dt)
+        self.mixer.update(dt)
         self.frames.work = perf_counter() - began
 
     def draw(self) -> None:
@@ -161,6 +168,8 @@ class Core(Owner):
     def ended(self, operation: Operation) -> None:
         app, machine, kind = self.app, self.machine, operation.request.kind
         self._after(operation)
+        if kind == "suspend":
+            self.mixer.update(0.0)  # A game's own loop may now stop making frames.
         if operation.errors:
             app.failure = operation.errors[0]
         elif machine.shutdown or operation.plan is None or kind in _UNSEEN:

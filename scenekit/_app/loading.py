@@ -87,6 +87,7 @@ class LoadingScene(AppScene):
             chooser = host_of(self, "hint").services.backend.timing.make_random()
             self.hint = chooser.choice(self.__hints) if self.__hints else ""
             self.__begin()
+        host_of(self, "audio").services.mixer().music.carry_on(entry_of(self))
         self.setup()
 
     def __begin(self) -> None:

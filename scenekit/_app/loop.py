@@ -50,7 +50,7 @@ class FrameLoop:
 
     async def run(self, undo: ExitStack) -> None:
         """Return when the app has shut down."""
-        machine = self._core.machine
+        machine, frames = self._core.machine, self._core.frames
         await let_others_run(TASKS_SHARE)
         self._platform.while_stalled(self._stalled_frame, undo)
         self._last = deadline = time.perf_counter()
@@ -59,7 +59,8 @@ class FrameLoop:
             if self._platform.has_ended() or (machine.is_idle and not machine.entries):
                 machine.shut_down()
             # A late frame moves the schedule. Hurrying the next ones would be a second stutter.
-            deadline = max(deadline + self._period, time.perf_counter())
+            deadline = frames.due = max(deadline + self._period, time.perf_counter())
+            frames.use_spare_time()
             await _wait_until(deadline)
 
     async def _frame(self) -> None:
@@ -81,6 +82,7 @@ class FrameLoop:
         dt = 0.0
         if is_between_frames and not self._has_ended:
             self._core.update(dt := self._dt())
+            self._core.frames.use_spare_time()
             deadline = time.perf_counter() + TASKS_SHARE
             run_turns_here(until=lambda: not others_are_ready() or time.perf_counter() > deadline)
         self._platform.present(dt, self._core.scope.call)

@@ -12,6 +12,8 @@ import attrs
 from scenekit._app.actions import bindings_of, declared_by
 from scenekit._app.filtering import Backdrop, Chain
 from scenekit._app.holdings import AssetsHolding, ClockHolding, Gate, InputHolding, switch_type
+from scenekit._audio.audio import Audio
+from scenekit._audio.mixer import Mixer
 from scenekit._backend.events import EVENTS
 from scenekit._backend.ports import Backend, Renderer
 from scenekit._backend.pyglet import objects, sprites
@@ -55,6 +57,7 @@ class Services:
     add_layer: Callable[
         [AppHost, Entry | None, Fractions | None, int | None, OnConflict | None], Layer
     ]
+    mixer: Callable[[], Mixer]
     gates: dict[int, Gate] = attrs.Factory(dict)
 
 
@@ -79,6 +82,7 @@ class Parts:
     clock: GameClock | None = None
     input: InputHolding | None = None
     assets: AssetScope | None = None
+    audio: Audio | None = None
     size: Size | None = None  # The last that `resize` was told.
     filters: Chain | None = None
     backdrop: Backdrop | None = None  # With the filters on what an overlay covers.
@@ -198,6 +202,10 @@ class Parts:
         holding.lifetime = Lifetime.STAY
         entry.hold(holding)
         return self.assets
+
+    def make_audio(self, host: AppHost) -> Audio:
+        self.audio = Audio(host.services.mixer(), self.entry)
+        return self.audio
 
     def _own(self, holding: Holding, lifetime: Lifetime = Lifetime.LOAD) -> None:
         holding.phase, holding.lifetime = Release.REGISTRATIONS, lifetime

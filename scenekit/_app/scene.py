@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from scenekit._app.layers import Fractions, Layer
     from scenekit._app.stack import TransitionOption
     from scenekit._assets.scope import AssetScope
+    from scenekit._audio.audio import Audio
     from scenekit._backend.viewport import Size
     from scenekit._base.color import Color
     from scenekit._input.bindings import Inputs
@@ -170,6 +171,11 @@ class AppScene(Scene, Generic[Result]):
     def assets(self) -> AssetScope:
         """Loads files, and lets go of them when this scene has left."""
         return _part(self, "assets", Parts.make_assets)
+
+    @instance_member
+    def audio(self) -> Audio:
+        """Plays this scene's sounds, and says which music it wants."""
+        return _part(self, "audio", Parts.make_audio)
 
     @member
     def step_fraction(self) -> float:

@@ -3,18 +3,24 @@
 from __future__ import annotations
 
 import asyncio
-import os
+import functools
+from collections import Counter
 from collections.abc import Awaitable, Callable
-from importlib.resources.abc import Traversable
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 import attrs
 
-from scenekit._assets.files import AssetError, explain, find_root
-from scenekit._assets.loaders import AssetLoader, Loaders, read
+from scenekit._assets.files import AssetError, AssetFile, explain, key_for
+from scenekit._assets.loaders import AssetLoader, Loaders
+from scenekit._assets.pictures import Pictures
 from scenekit._assets.pipeline import Pipeline
-from scenekit._backend.ports import Backend, Guard
+from scenekit._backend.ports import Backend, Guard, Steps, TextureStore
 from scenekit._time.frames import Frames
+
+if TYPE_CHECKING:
+    from importlib.resources.abc import Traversable
+
+SWEEP_EVERY = 60  # Frames. An image that a sprite has kept is freed soon after that sprite.
 
 
 class Holder(Protocol):
@@ -41,94 +47,150 @@ class AssetInfo:
     """In bytes. 0 while it is loading."""
 
 
+_UNDECODED = object()
+
+
 class Asset:
-    def __init__(self, cache: Cache, path: str, loader: AssetLoader[Any]) -> None:
-        self.cache, self.path, self.loader = cache, path, loader
-        self.key: object = (path, loader) if loader.shared else self
-        self.holders: dict[Holder, None] = {}
-        self.watchers: list[Callable[[], None]] = []
+    """There may be tens of thousands, so it has few parts for the garbage collector to walk."""
+
+    __slots__ = (
+        *("_cache", "_key", "_loader", "_textures"),
+        *("done", "error", "holds", "memory", "path", "value", "watchers"),
+    )
+
+    def __init__(self, cache: Cache, path: str, key: object, loader: AssetLoader[Any]) -> None:
+        self._cache, self.path, self._key, self._loader = cache, path, key, loader
+        self.holds = 0
+        self.watchers: tuple[Callable[[Asset], None], ...] = ()
         self.done = False
-        self.value: Any = None
+        self.value: Any = _UNDECODED
         self.error: AssetError | None = None
         self.memory = 0
-        self._decoded = False
+        self._textures: list[Any] = []
+
+    @property
+    def file(self) -> AssetFile:
+        return AssetFile(self._cache.root, self.path)
 
     def decode(self) -> int:
-        if self.holders:
+        if self.holds:
+            loader = self._loader
             try:
-                data = read(self.cache.root / self.path)
-                self.value = self.loader.decode(data)
-                self.memory = self.loader.memory(self.value) if self.loader.memory else len(data)
-                self._decoded = True
+                data = b"" if loader.takes_file else self.file.read()
+                value = loader.decode(self.file if loader.takes_file else data)
+                self.memory = loader.memory(value) if loader.memory else len(data)
+                self.value = value
             except BaseException as cause:
-                self.error = explain(self.cache.root, self.path, cause)
+                self.error = explain(self.file, cause)
         return self.memory
 
-    def finish(self) -> None:
-        upload = self.loader.upload
-        if self.holders and not self._decoded and not self.error:
-            self.cache.pipeline.submit(self)  # It was wanted again just after it was passed over.
+    def finish(self) -> Steps[None]:
+        is_decoded = self.value is not _UNDECODED
+        if self.holds and not is_decoded and not self.error:
+            self._cache.pipeline.submit(self)  # It was wanted again just after it was passed over.
             return
-        if self.holders and self._decoded:
+        exists = is_decoded and not self._loader.upload
+        if self.holds and is_decoded:
             try:
-                self.cache.instrument.asset_arrived(self.path)
-                self.value = upload(self.value) if upload else self.value
+                self._cache.instrument.asset_arrived(self.path)
+                yield from self._upload()
+                exists = True
+            except GeneratorExit:
+                raise
             except BaseException as cause:
-                self.error = explain(self.cache.root, self.path, cause)
-        exists = self._decoded and not self.error and bool(self.holders or not upload)
+                self.error, exists = explain(self.file, cause), False
         self.done = True
-        if self.error or not self.holders:
-            self._remove(release=exists)
-        watchers, self.watchers = self.watchers, []
+        if self.error or not self.holds:
+            self._remove("a load that was given up", release=exists)
+            self._cache.sweep()
+        watchers, self.watchers = self.watchers, ()
         for watcher in watchers:
-            watcher()
+            watcher(self)
 
-    def drop(self, scope: Holder) -> None:
-        del self.holders[scope]
-        if self.done and not self.holders and not self.error:
-            self._remove(release=True)
+    def _upload(self) -> Steps[None]:
+        if isinstance(pictures := self.value, Pictures):
+            for pixels in pictures.frames:
+                if self._textures:
+                    yield None
+                texture = yield from self._cache.textures.add(pixels, shared=pictures.atlas)
+                self._textures.append(texture)
+            self.value = pictures.assemble(self._textures)
+        elif self._loader.upload:
+            self.value = self._loader.upload(self.value)
 
-    def _remove(self, *, release: bool) -> None:
-        del self.cache.assets[self.key]
+    def drop(self, scope: Holder, times: int = 1) -> None:
+        self.holds -= times
+        if self.done and not self.holds and not self.error:
+            self._remove(scope.name, release=True)
+
+    def _remove(self, holder: str, *, release: bool) -> None:
+        cache = self._cache
+        del cache.assets[self._key]
         value, self.value = self.value, None
-        if release and self.loader.release:
-            self.cache.guard("an asset's release", self.loader.release, value)
+        if textures := self._textures:
+            self._textures = []
+            cache.textures.release(textures, functools.partial(_freed, self.path, holder))
+        if release and self._loader.release:
+            cache.guard("an asset's release", self._loader.release, value)
+
+
+def _freed(path: str, holder: str) -> AssetError:
+    return AssetError(
+        f"{path} was freed when {holder} let go of it. Load it in the scene that uses it, which "
+        "costs nothing while another scene holds it, or through app.assets.shared.",
+        path,
+    )
 
 
 class Cache:
     def __init__(
         self,
-        root: str | os.PathLike[str] | Traversable | None,
+        root: Traversable,
         backend: Backend,
         frames: Frames,
         instrument: Instrument,
         guard: Guard,
     ) -> None:
-        self.root = find_root(root)
-        self.instrument, self.guard = instrument, guard
+        self.root, self.instrument, self.guard = root, instrument, guard
+        self._renderer, self._frames = backend.renderer, frames
         self.pipeline = Pipeline(frames, backend.timing, backend.renderer.activate)
         self.loaders = Loaders(backend)
         self.assets: dict[object, Asset] = {}
-        self.scopes: dict[Holder, None] = {}
+        self.scopes: dict[Holder, Counter[Asset]] = {}  # With how often each holds what.
         self.closed = False
+        frames.observers.add(self._between_frames)
 
-    def hold(self, scope: Holder, path: str, loader: AssetLoader[Any]) -> Asset:
-        if asset := self.assets.get((path, loader)):
-            asset.holders[scope] = None
-        else:
-            asset = Asset(self, path, loader)
-            asset.holders[scope] = None
-            self.assets[asset.key] = asset
+    @functools.cached_property
+    def textures(self) -> TextureStore:
+        return self._renderer.make_store()
+
+    def hold(self, path: str, loader: AssetLoader[Any]) -> Asset:
+        key = (key_for(self.root, path), id(loader)) if loader.shared else object()
+        is_new = (asset := self.assets.get(key)) is None
+        if asset is None:
+            asset = self.assets[key] = Asset(self, path, key, loader)
+        asset.holds += 1
+        if is_new:
             self.pipeline.submit(asset)
         return asset
 
+    def sweep(self) -> None:
+        """Free the textures of what has been dropped."""
+        if "textures" in vars(self):
+            self.textures.sweep()
+
+    def _between_frames(self) -> None:
+        self.pipeline.new_frame()
+        if self._frames.count % SWEEP_EVERY == 0:
+            self.sweep()
+
     def report(self) -> list[AssetInfo]:
+        holders: dict[Asset, tuple[str, ...]] = dict.fromkeys(self.assets.values(), ())
+        for scope, held in self.scopes.items():
+            for asset in holders.keys() & held:
+                holders[asset] += (scope.name,)
         return [
-            AssetInfo(
-                asset.path, tuple(scope.name for scope in asset.holders), asset.memory * asset.done
-            )
-            for asset in self.assets.values()
-            if asset.holders
+            AssetInfo(a.path, names, a.memory * a.done) for a, names in holders.items() if names
         ]
 
     def close(self) -> None:

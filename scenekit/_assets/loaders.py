@@ -1,74 +1,55 @@
-"""How each kind of file becomes an asset."""
+"""What a loader is, and those of the kinds of file that need only a few lines."""
 
 from __future__ import annotations
 
 import functools
-import io
 import json
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from importlib.resources.abc import Traversable
+from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import attrs
 
+from scenekit._assets import pictures
+from scenekit._assets.files import AssetFile, key_for
 from scenekit._backend.ports import Backend
-from scenekit._base.images import Pixels, pixels_of
-from scenekit._base.text import decode
+from scenekit._base.fonts import FontFile, read_font
+from scenekit._base.registration import check_plain
+from scenekit._base.text import read_text
 
 if TYPE_CHECKING:
-    from PIL.Image import Image
+    from scenekit._assets.scope import AssetScope
 
 T = TypeVar("T")
-
-MAX_FILE_BYTES = 256 << 20
-MAX_PIXELS = 8192 * 8192  # In one image, or in all frames of an animation.
-# Listed, because Pillow also opens formats that run other programs.
-_FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF", "TGA")
 
 
 @attrs.frozen(eq=False)
 class AssetLoader(Generic[T]):
     """A kind of asset, for `scope.load(path, loader)`. Make it once: the cache goes by it."""
 
-    decode: Callable[[bytes], Any]
+    decode: Callable[[Any], Any]
     """Runs on a worker thread, with the file's bytes. It must not use OpenGL."""
-    upload: Callable[[Any], T] | None = attrs.field(default=None, kw_only=True)
+    takes_file: bool = attrs.field(default=False, kw_only=True)
+    """True: `decode` gets an `AssetFile` in place of the bytes, and reads it for itself."""
+    upload: Callable[[Any], Any] | None = attrs.field(default=None, kw_only=True)
     """Runs on the window's thread, with what `decode` returned, and returns the asset."""
-    release: Callable[[T], object] | None = attrs.field(default=None, kw_only=True)
+    link: Callable[[Any, AssetFile, AssetScope], Awaitable[T]] | None = attrs.field(
+        default=None, kw_only=True
+    )
+    """An async function that loads what the file refers to. It runs for each request, with the
+    asset, its file and the scope that asked, and the request gives what it returns."""
+    release: Callable[[Any], object] | None = attrs.field(default=None, kw_only=True)
     """Runs once on the window's thread, when nobody holds the asset any more."""
     memory: Callable[[Any], int] | None = attrs.field(default=None, kw_only=True)
-    """The bytes that a result of `decode` takes. The default is the size of the file."""
+    """The bytes that a result of `decode` takes. The default is how many it was given."""
     shared: bool = attrs.field(default=True, kw_only=True)
     """False: every request gets its own copy, which suits data that a scene may change."""
 
-
-def read(file: Traversable) -> bytes:
-    with file.open("rb") as stream:
-        if stream.seek(0, io.SEEK_END) > MAX_FILE_BYTES:
-            raise ValueError(f"it is over {MAX_FILE_BYTES >> 20} MB. Split it up.")
-        stream.seek(0)
-        return stream.read()
+    def __attrs_post_init__(self) -> None:
+        check_plain("A loader's decode", self.decode, "Wait for other files in link=.")
 
 
-@contextmanager
-def _open_image(data: bytes, max_side: int, *, every_frame: bool = False) -> Iterator[Image]:
-    import PIL.Image
-
-    try:
-        image = PIL.Image.open(io.BytesIO(data), formats=_FORMATS)
-    except PIL.UnidentifiedImageError:
-        raise ValueError(f"it is damaged, or is not one of {', '.join(_FORMATS)}.") from None
-    with image:
-        width, height = image.size
-        frames = getattr(image, "n_frames", 1) if every_frame else 1
-        if max(width, height) > max_side or width * height * frames > MAX_PIXELS:
-            raise ValueError(
-                f"it is {width} by {height}, and the limits are {max_side} pixels a side and "
-                f"{MAX_PIXELS // 10**6} million in all. Scale it down, or cut it up."
-            )
-        image.decodermaxblock = len(data)  # One call, so it lets go of the GIL only once.
-        yield image
+TEXT: AssetLoader[str] = AssetLoader(read_text)
+JSON: AssetLoader[Any] = AssetLoader(lambda data: json.loads(read_text(data)), shared=False)
 
 
 class Loaders:
@@ -76,73 +57,33 @@ class Loaders:
 
     def __init__(self, backend: Backend) -> None:
         self._platform, self._renderer = backend.platform, backend.renderer
-        self.image = functools.cache(self._image)
-        self.animation = functools.cache(self._animation)
+        self.pictures = functools.cache(self._pictures)
         self.sound = functools.cache(self._sound)
-        self.font: AssetLoader[str] = AssetLoader(_decode_font, upload=self._install_font)
+        self.font: AssetLoader[str] = AssetLoader(read_font, upload=self._install_font)
 
-    def _image(self, nearest: bool) -> AssetLoader[Any]:
-        renderer, max_side = self._renderer, self._renderer.max_side()
-
-        def decode_image(data: bytes) -> Pixels:
-            with _open_image(data, max_side) as opened:
-                return pixels_of(opened)
-
+    def _pictures(
+        self, decode: Callable[..., pictures.Pictures], nearest: bool, atlas: bool, *options: object
+    ) -> AssetLoader[Any]:
+        style = pictures.Style(nearest, atlas, self._renderer.max_side(), self._platform.animation)
         return AssetLoader(
-            decode_image,
-            upload=functools.partial(renderer.upload, nearest=nearest),
-            release=renderer.free,
-            memory=lambda pixels: len(pixels.data),
+            lambda file: decode(file, style, *options),
+            takes_file=True,
+            memory=lambda decoded: sum(4 * each.width * each.height for each in decoded.frames),
         )
 
-    def _animation(self, nearest: bool, loop: bool) -> AssetLoader[Any]:
-        renderer, max_side = self._renderer, self._renderer.max_side()
+    def _sound(self, streamed: bool) -> AssetLoader[Any]:
+        from scenekit._base.sounds import SoundFile
 
-        def decode_frames(data: bytes) -> list[tuple[Pixels, float]]:
-            from PIL import ImageSequence
+        make = self._platform.sound_type(streamed=streamed)
 
-            with _open_image(data, max_side, every_frame=True) as opened:
-                # Viewers show a frame with no duration for a tenth of a second.
-                return [
-                    (pixels_of(frame), (frame.info.get("duration") or 100) / 1000)
-                    for frame in ImageSequence.Iterator(opened)
-                ]
+        def decode(file: AssetFile) -> Any:
+            return make(SoundFile(file.location, file.path, key_for(file.root, file.path)))
 
-        def upload(decoded: list[tuple[Pixels, float]]) -> Any:
-            frames = [(renderer.upload(pixels, nearest=nearest), time) for pixels, time in decoded]
-            return self._platform.animation(frames, loop=loop)
+        def memory(sound: Any) -> int:
+            return 0 if streamed else round(sound.duration * sound.audio_format.bytes_per_second)
 
-        def release(animation: Any) -> None:
-            for frame in animation.frames:
-                renderer.free(frame.image)
+        return AssetLoader(decode, takes_file=True, memory=memory)
 
-        return AssetLoader(
-            decode_frames,
-            upload=upload,
-            release=release,
-            memory=lambda decoded: sum(len(pixels.data) for pixels, _ in decoded),
-        )
-
-    def _sound(self, suffix: str) -> AssetLoader[Any]:
-        return AssetLoader(self._platform.sound_decoder(suffix))
-
-    def _install_font(self, decoded: tuple[str, bytes]) -> str:
-        self._renderer.install_font(decoded[1])
-        return decoded[0]
-
-
-def _decode_font(data: bytes) -> tuple[str | None, bytes]:
-    from PIL import ImageFont
-
-    return ImageFont.truetype(io.BytesIO(data)).getname()[0], data
-
-
-def _decode_text(data: bytes) -> str:
-    try:
-        return decode(data)
-    except UnicodeDecodeError as error:
-        raise ValueError(f"it is not Unicode text ({error}). Save it as UTF-8.") from None
-
-
-TEXT: AssetLoader[str] = AssetLoader(_decode_text)
-JSON: AssetLoader[Any] = AssetLoader(lambda data: json.loads(_decode_text(data)), shared=False)
+    def _install_font(self, font: FontFile) -> str:
+        self._renderer.install_font(font)
+        return font.name

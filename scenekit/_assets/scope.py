@@ -4,26 +4,30 @@ from __future__ import annotations
 
 import asyncio
 import collections
-import functools
-import os
+import contextlib
+import contextvars
 from collections.abc import Callable, Iterable
-from pathlib import PurePath
-from typing import TYPE_CHECKING, Any, Self, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-from scenekit._assets import loaders
+from scenekit._assets import loaders, pictures
 from scenekit._assets.cache import Asset, AssetInfo, Cache
-from scenekit._assets.files import AssetError, normalize
+from scenekit._assets.files import AssetError, AssetPath, normalize
 from scenekit._assets.loaders import AssetLoader
 from scenekit._assets.progress import LoadStep, Progress
-from scenekit._base.errors import SceneError
+from scenekit._base.errors import SceneError, add_note
+from scenekit._base.heap import no_full_collections
 
 if TYPE_CHECKING:
     from pyglet.image import Texture
     from pyglet.image.animation import Animation
     from pyglet.media import Source
 
+    from scenekit._assets.sheets import Sheet
+
 T = TypeVar("T")
-AssetPath: TypeAlias = str | os.PathLike[str]
+_AT_ONCE = 200  # The files that are asked for before a frame gets its turn.
+_MANY = 1000
+_linking = contextvars.ContextVar[tuple[str, ...]]("scenekit.linking", default=())
 
 
 class AssetCache:
@@ -66,34 +70,60 @@ class AssetScope:
         self._holds: collections.Counter[Asset] = collections.Counter()
         self._waiting: set[asyncio.Future[None]] = set()
         self._progress = Progress()
-        self._cache.scopes[self] = None
+        self._cache.scopes[self] = self._holds
         self._cache.instrument.scope_opened(self)
 
-    async def image(self, path: AssetPath, *, nearest: bool = False) -> Texture:
-        """A texture. `nearest` keeps pixel art sharp when it is scaled."""
-        return (await self.images([path], nearest=nearest))[0]
+    async def image(self, path: AssetPath, *, nearest: bool = False, atlas: bool = True) -> Texture:
+        """An image for a `Sprite`. `nearest` keeps pixel art sharp when it is scaled.
 
-    async def images(self, paths: Iterable[AssetPath], *, nearest: bool = False) -> list[Texture]:
-        """Several textures, in order. They are decoded in parallel."""
+        A small one is a region of a texture that it shares, unless `atlas` is false.
+        """
+        return (await self.images([path], nearest=nearest, atlas=atlas))[0]
+
+    async def images(
+        self, paths: Iterable[AssetPath], *, nearest: bool = False, atlas: bool = True
+    ) -> list[Texture]:
+        """Several images, in order. They are decoded in parallel."""
         if isinstance(paths, str):
             raise TypeError(f"images() needs a list of paths. For one, use image({paths!r}).")
-        return await self._load(paths, self._cache.loaders.image(nearest))
+        loader = self._cache.loaders.pictures(pictures.decode_image, nearest, atlas)
+        paths = list(paths)
+        with no_full_collections() if len(paths) > _MANY else contextlib.nullcontext():
+            return [asset.value for asset in await self._load(paths, loader)]
 
     async def animation(
-        self, path: AssetPath, *, nearest: bool = False, loop: bool = True
+        self, path: AssetPath, *, nearest: bool = False, atlas: bool = True, loop: bool = True
     ) -> Animation:
         """An animated GIF, WebP or PNG, for a `Sprite`."""
-        animation: Animation = await self.load(path, self._cache.loaders.animation(nearest, loop))
+        loader = self._cache.loaders.pictures(pictures.decode_animation, nearest, atlas, loop)
+        animation: Animation = await self.load(path, loader)
         return animation
 
+    async def sheet(
+        self, path: AssetPath, *, nearest: bool = False, atlas: bool = True, pivots: bool = False
+    ) -> Sheet:
+        """The images and animations that a JSON file of Aseprite or TexturePacker describes.
+
+        With `pivots`, each image is anchored at the pivot that the file gives it.
+        """
+        from scenekit._assets.sheets import decode_sheet
+
+        loader = self._cache.loaders.pictures(decode_sheet, nearest, atlas, pivots)
+        sheet: Sheet = await self.load(path, loader)
+        return sheet
+
     async def sound(self, path: AssetPath) -> Source:
-        """A sound, decoded in full, that any number of players can play."""
-        loader = self._cache.loaders.sound(PurePath(path).suffix.lower())
-        source: Source = await self.load(path, loader)
-        return source
+        """A WAV, OGG, MP3 or FLAC file, decoded in full. Any number of players can play it."""
+        sound: Source = await self.load(path, self._cache.loaders.sound(streamed=False))
+        return sound
+
+    async def music(self, path: AssetPath) -> Source:
+        """As `sound`, but read from its file as it plays, so that any length loads at once."""
+        track: Source = await self.load(path, self._cache.loaders.sound(streamed=True))
+        return track
 
     async def font(self, path: AssetPath) -> str:
-        """Install a font file, and return the name to pass as `font_name`."""
+        """Install a font file, and return the `font_name` that draws with that very file."""
         return await self.load(path, self._cache.loaders.font)
 
     async def text(self, path: AssetPath) -> str:
@@ -106,7 +136,22 @@ class AssetScope:
 
     async def load(self, path: AssetPath, loader: AssetLoader[T]) -> T:
         """Any file, through a loader of your own."""
-        return (await self._load([path], loader))[0]
+        if loader.link is None:
+            value: T = (await self._load([path], loader))[0].value
+            return value
+        chain = (*_linking.get(), name := normalize(path))
+        if name in chain[:-1]:
+            raise AssetError(f"Cannot load {name}: it needs itself, as {' > '.join(chain)}.", name)
+        with self.step(0):  # The load is not complete between this file and those that it needs.
+            (asset,) = await self._load([name], loader)
+            token = _linking.set(chain)
+            try:
+                return await loader.link(asset.value, asset.file, self)
+            except AssetError as error:
+                add_note(error, f"{name} refers to it.")
+                raise
+            finally:
+                _linking.reset(token)
 
     @property
     def progress(self) -> float:
@@ -124,7 +169,9 @@ class AssetScope:
         for future in self._waiting:
             future.cancel()
         while self._holds:
-            self._holds.popitem()[0].drop(self)
+            asset, times = self._holds.popitem()
+            asset.drop(self, times)
+        self._cache.sweep()
 
     def __enter__(self) -> Self:
         return self
@@ -132,42 +179,39 @@ class AssetScope:
     def __exit__(self, *exc_info: object) -> None:
         self.close()
 
-    async def _load(self, paths: Iterable[AssetPath], loader: AssetLoader[T]) -> list[T]:
-        names = [normalize(path) for path in paths]
+    async def _load(self, paths: list[AssetPath], loader: AssetLoader[Any]) -> list[Asset]:
         if self.closed:
+            names = ", ".join(map(normalize, paths[:3]))
             raise SceneError(f"The assets of {self.name} are closed, so it cannot load {names}.")
-        assets = [self._cache.hold(self, name, loader) for name in names]
-        self._holds.update(assets)
-        steps = {asset: self.step() for asset in dict.fromkeys(assets) if not asset.done}
+        assets: list[Asset] = []
+        request = _Request(self._progress, len(paths))
         try:
-            if steps:
-                await self._wait_for(steps)
-            if self.closed:
-                raise asyncio.CancelledError(f"The assets of {self.name} were closed.")
-            for asset in assets:
-                if asset.error:  # A new one for each waiter, since tracebacks and notes pile up.
-                    raise AssetError(str(asset.error), asset.path) from asset.error.__cause__
+            for path in paths:
+                if len(assets) % _AT_ONCE == _AT_ONCE - 1 and request.waiting:
+                    await asyncio.sleep(0)
+                    self._check_open()
+                assets.append(asset := self._cache.hold(normalize(path), loader))
+                self._holds[asset] += 1
+                request.add(asset)
+            if future := request.begin_waiting():
+                await self._wait_for(future)
+            self._check_open()
+            if (
+                failed := request.failed
+            ):  # A new error for each, since notes and tracebacks pile up.
+                raise AssetError(str(failed), failed.path) from failed.__cause__
         except BaseException:
-            for step in steps.values():
-                step.end(succeeded=False)
+            request.end(succeeded=False)
             self._let_go(assets)
             raise
-        return [asset.value for asset in assets]
+        request.end(succeeded=True)
+        return assets
 
-    async def _wait_for(self, steps: dict[Asset, LoadStep]) -> None:
-        """Until all are loaded, or one has failed."""
-        future = asyncio.get_running_loop().create_future()
-        left = len(steps)
+    def _check_open(self) -> None:
+        if self.closed:
+            raise asyncio.CancelledError(f"The assets of {self.name} were closed.")
 
-        def arrived(asset: Asset) -> None:
-            nonlocal left
-            left -= 1
-            steps[asset].end(succeeded=asset.error is None)
-            if (asset.error or not left) and not future.done():
-                future.set_result(None)
-
-        for asset in steps:
-            asset.watchers.append(functools.partial(arrived, asset))
+    async def _wait_for(self, future: asyncio.Future[None]) -> None:
         self._waiting.add(future)
         try:
             await self._cache.instrument.wait(future)
@@ -179,4 +223,41 @@ class AssetScope:
             self._holds[asset] -= 1
             if not self._holds[asset]:
                 del self._holds[asset]
-                asset.drop(self)
+            asset.drop(self)
+        self._cache.sweep()
+
+
+class _Request:
+    """The files of one call. It is over when all have loaded, or one has failed."""
+
+    failed: AssetError | None = None
+    _future: asyncio.Future[None] | None = None
+
+    def __init__(self, progress: Progress, count: int) -> None:
+        self._step, self._count = LoadStep(progress, count), count
+        self._watcher = (self._arrived,)
+        self.waiting = self._loaded = 0
+
+    def add(self, asset: Asset) -> None:
+        if asset.done:
+            self._loaded += 1
+        else:
+            self.waiting += 1
+            asset.watchers += self._watcher
+
+    def begin_waiting(self) -> asyncio.Future[None] | None:
+        if self.waiting and not self.failed:
+            self._future = asyncio.get_running_loop().create_future()
+        return self._future
+
+    def _arrived(self, asset: Asset) -> None:
+        self.waiting -= 1
+        self.failed = self.failed or asset.error
+        if not self.failed:
+            self._loaded += 1
+            self._step.update(self._loaded / self._count)
+        if (self.failed or not self.waiting) and self._future and not self._future.done():
+            self._future.set_result(None)
+
+    def end(self, *, succeeded: bool) -> None:
+        self._step.end(succeeded=succeeded)

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
 
-from scenekit._backend.ports import GetBatch, Paint, Picture, Step
+from scenekit._backend.ports import GetBatch, Paint, Picture, Step, Steps
 from scenekit._backend.viewport import Area, Viewport
 from scenekit._base.color import Color
 from scenekit._base.images import Pixels
+
+if TYPE_CHECKING:
+    from scenekit._base.fonts import FontFile
 
 
 class BlankImage:
@@ -16,6 +20,21 @@ class BlankImage:
     def __init__(self, width: int, height: int) -> None:
         self.width, self.height = width, height
         self.anchor_x = self.anchor_y = 0.0
+
+    def get_region(self, x: int, y: int, width: int, height: int) -> BlankImage:
+        return BlankImage(width, height)
+
+
+class _BlankStore:
+    def add(self, pixels: Pixels, *, shared: bool) -> Steps[BlankImage]:
+        yield from ()
+        return BlankImage(pixels.width, pixels.height)
+
+    def release(self, images: Sequence[Any], error: Callable[[], Exception]) -> None:
+        pass
+
+    def sweep(self) -> None:
+        pass
 
 
 class _Blank:
@@ -64,13 +83,16 @@ class HeadlessRenderer:
     def max_side(self) -> int:
         return 16384
 
-    def upload(self, pixels: Pixels, *, nearest: bool = False) -> BlankImage:
+    def make_store(self) -> _BlankStore:
+        return _BlankStore()
+
+    def upload(self, pixels: Pixels) -> BlankImage:
         return BlankImage(pixels.width, pixels.height)
 
     def free(self, texture: Any) -> None:
         pass
 
-    def install_font(self, data: bytes) -> None:
+    def install_font(self, font: FontFile) -> None:
         pass
 
     def close(self) -> None:

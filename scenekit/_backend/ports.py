@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import random
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import ExitStack
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias, TypeVar
 
 from scenekit._backend.viewport import Area, Size, Viewport
 from scenekit._base.color import Color
@@ -15,12 +15,18 @@ from scenekit._base.images import Pixels
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+    from scenekit._base.fonts import FontFile
+    from scenekit._base.sounds import SoundFile
+
+T = TypeVar("T")
 Send: TypeAlias = Callable[..., bool | None]
 """Takes an event's name and arguments, and for a key `key=`. It says whether it was consumed."""
 Guard: TypeAlias = Callable[..., object]
 """Takes a name for messages, a function and its arguments. It reports an error, and goes on."""
 GetBatch: TypeAlias = Callable[[], Any]
 """A function, since a batch cannot be made where there is no OpenGL."""
+Steps: TypeAlias = Generator[Callable[[], object] | None, None, T]
+"""Work in short pieces. If it yields a function, it goes on once a thread has called that."""
 
 
 class Quit(NamedTuple):
@@ -28,6 +34,17 @@ class Quit(NamedTuple):
 
     soon: Callable[[], object]  # Safe in a signal handler.
     now: Callable[[], object]  # From `pump`. It returns once they have saved.
+
+
+class Output(Protocol):
+    """One sound on the sound device."""
+
+    def play(self, gain: float) -> None:
+        """Start, go on, or only change the gain."""
+
+    def pause(self) -> None: ...
+
+    def close(self) -> None: ...
 
 
 class Platform(Protocol):
@@ -61,7 +78,10 @@ class Platform(Protocol):
 
     def animation(self, frames: Sequence[tuple[Any, float]], *, loop: bool) -> Any: ...
 
-    def sound_decoder(self, suffix: str) -> Callable[[bytes], Any]: ...
+    def sound_type(self, *, streamed: bool) -> Callable[[SoundFile], Any]:
+        """What makes a sound of a file. That may be called on any thread."""
+
+    def output(self, sound: Any, *, loop: bool, pitch: float) -> Output: ...
 
 
 class Picture(Protocol):
@@ -148,6 +168,19 @@ class Canvas(Protocol):
 Paint: TypeAlias = Callable[[Canvas], None]
 
 
+class TextureStore(Protocol):
+    """The images that a game has loaded."""
+
+    def add(self, pixels: Pixels, *, shared: bool) -> Steps[Any]:
+        """It uses `pixels` up. With `shared`, a small image goes into a texture beside others."""
+
+    def release(self, images: Sequence[Any], error: Callable[[], Exception]) -> None:
+        """Leave these to `sweep`. Using one that it has freed raises `error()`."""
+
+    def sweep(self) -> None:
+        """Free each image that has been released, unless a sprite still shows it."""
+
+
 class Renderer(Protocol):
     has_gl: bool
 
@@ -179,11 +212,14 @@ class Renderer(Protocol):
 
     def max_side(self) -> int: ...
 
-    def upload(self, pixels: Pixels, *, nearest: bool = False) -> Any: ...
+    def make_store(self) -> TextureStore: ...
+
+    def upload(self, pixels: Pixels) -> Any:
+        """A whole texture, for a shader."""
 
     def free(self, texture: Any) -> None: ...
 
-    def install_font(self, data: bytes) -> None: ...
+    def install_font(self, font: FontFile) -> None: ...
 
     def close(self) -> None: ...
 

@@ -7,7 +7,8 @@ from typing import Any
 
 from scenekit._backend.ports import Renderer
 from scenekit._backend.pyglet import objects
-from scenekit._base.images import Pixels, pixels_of
+from scenekit._base.images import Pixels, open_image, pixels_of
+from scenekit._shaders.files import Later, now, read
 
 
 def image_option(image: Any) -> Any:
@@ -15,13 +16,17 @@ def image_option(image: Any) -> Any:
     from PIL import Image
 
     if isinstance(image, str | os.PathLike):
-        with Image.open(image) as opened:
-            return pixels_of(opened)
+        return read(image, _decode)
     if isinstance(image, Image.Image):
         return pixels_of(image)
-    if (mask := image if isinstance(image, Pixels) else objects.as_mask(image)) is not None:
+    if (mask := image if isinstance(image, Pixels | Later) else objects.as_mask(image)) is not None:
         return mask
     raise TypeError(f"{image!r} is not an image. Pass a path, a pyglet image or a Pillow image.")
+
+
+def _decode(data: bytes) -> Pixels:
+    with open_image(data) as image:
+        return pixels_of(image)
 
 
 class Uploads:
@@ -33,7 +38,7 @@ class Uploads:
 
     def uniform(self, value: Any) -> Any:
         """The texture for an image, and any other value as it is."""
-        if not isinstance(value, Pixels):
+        if not isinstance(value := now(value), Pixels):
             return value
         if value not in self._textures:
             self._textures[value] = self._renderer.upload(value)

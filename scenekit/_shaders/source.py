@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 from scenekit._base.errors import ShaderError, nearest
 from scenekit._base.text import decode
+from scenekit._shaders.files import Later, read
 from scenekit._shaders.parameters import parameters, without_comments
 
 MAX_BYTES = 1 << 20
@@ -21,13 +21,14 @@ vec4 sk_texture2D(sampler2D sk_image, vec2 sk_at) { return texture(sk_image, sk_
 """
 
 
-def read_source(path: str | os.PathLike[str]) -> str:
-    with Path(path).open("rb") as file:
-        data = file.read(MAX_BYTES + 1)
-    if len(data) > MAX_BYTES:
-        raise ShaderError(f"{path} is over 1 MB, so it is not a shader.", str(path))
-    # Only comments can hold anything but ASCII, so a wrong guess there does no harm.
-    return decode(data, errors="replace")
+def read_source(path: str | os.PathLike[str]) -> str | Later[str]:
+    def decode_source(data: bytes) -> str:
+        if len(data) > MAX_BYTES:
+            raise ShaderError(f"{path} is over the limit of 1 MB for a shader.", str(path))
+        # Only comments can hold anything but ASCII, so a wrong guess there does no harm.
+        return decode(data, errors="replace")
+
+    return read(path, decode_source)
 
 
 class ShaderSource:

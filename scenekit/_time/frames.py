@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import math
 from collections.abc import Callable
 
 from scenekit._base.errors import check_seconds
@@ -16,7 +17,8 @@ class Frames:
         self.pumped = False  # Whether there are frames to show a transition in.
         self.count = 0
         self.work = 0.0  # Real seconds that the latest frame's updating and drawing took.
-        self.observers: Registry[Callable[[], object]] = Registry()  # Called as a frame begins.
+        self.observers: Registry[Callable[[], object]] = Registry()  # Called between frames.
+        self.due = math.inf  # When the next begins by `perf_counter`, if that is known.
         self._max_dt = check_seconds("max_dt", max_dt)
         self._slow_frames = 0
         self._unshown: list[tuple[int, asyncio.Future[None]]] = []
@@ -30,10 +32,12 @@ class Frames:
         self.pumped = True
         self.count += 1
         self.mark_shown(self.count - 2)
+        return dt
+
+    def use_spare_time(self) -> None:
         if self.observers:
             for observer in self.observers:
                 observer()
-        return dt
 
     def expect_slow_frames(self) -> None:
         """A load, or the first draw of a scene or shader, must not count as time that was seen."""

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import re
 from collections.abc import Callable, Mapping
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import attrs
 import attrs.validators
 
 from scenekit._base.errors import ShaderError
+from scenekit._shaders.files import Later, now
 from scenekit._shaders.source import ShaderSource, read_source
 from scenekit.transitions._effect import PictureEffect
 
@@ -51,7 +53,9 @@ class ShaderTransition(PictureEffect):
     their defaults from comments: `uniform float size; // = 0.2`.
     """
 
-    source: str = attrs.field(repr=False, validator=attrs.validators.instance_of(str))
+    source: str | Later[str] = attrs.field(
+        repr=False, validator=attrs.validators.instance_of((str, Later))
+    )
     params: Mapping[str, Any] = attrs.field(factory=dict, kw_only=True)
     """Values for the shader's uniforms. A `sampler2D` takes a path or an image."""
     on_frame: Callable[[TransitionContext, float], Mapping[str, Any] | None] | None = attrs.field(
@@ -63,10 +67,14 @@ class ShaderTransition(PictureEffect):
 
     duration = 0.8
     _moves_pixels = True
-    _parsed: ClassVar[ShaderSource]  # Each instance has its own, which is no option.
 
     def __attrs_post_init__(self) -> None:
-        parsed = vars(self)["_parsed"] = ShaderSource(self.source, self.name)
+        if isinstance(self.source, str):
+            self._source()  # So that a mistake shows where it is made.
+
+    @functools.cached_property
+    def _parsed(self) -> ShaderSource:
+        parsed = ShaderSource(now(self.source), self.name)
         if not re.search(r"\btransition\s*\(", parsed.code):
             raise ShaderError(
                 f"{self.name} does not define `vec4 transition(vec2 uv)`. Add that function, or "
@@ -75,10 +83,11 @@ class ShaderTransition(PictureEffect):
             )
         object.__setattr__(self, "params", MappingProxyType(parsed.convert(self.params)))
         parsed.check_images(self.params)
+        return parsed
 
     @classmethod
     def from_file(cls, path: str | os.PathLike[str], **options: Any) -> Self:
-        """Read the source from a `.glsl` file."""
+        """Read the source from a `.glsl` file, whose path starts where those of assets do."""
         return cls(read_source(path), **{"name": str(path), **options})
 
     def _source(self) -> tuple[str, str]:

@@ -11,9 +11,14 @@ def make(folder):
         ball = Image.new("RGBA", (96, 96))
         ImageDraw.Draw(ball).ellipse((1, 1, 94, 94), color, "white", 5)
         ball.reduce(3).save(folder / f"{color}.png")
-    for n in range(200):
-        if not (path := folder / f"{n}.png").exists():
-            painting(random.Random(n), 512).save(path)
+    for name, count, side in (("", 200, 512), ("many", 20_000, 16), ("huge", 4, 4096)):
+        (folder / name).mkdir(exist_ok=True)
+        for n in range(count):
+            if not (path := folder / name / f"{n}.png").exists():
+                painting(random.Random(n), side).save(path)
+    (folder / "tiles").mkdir(exist_ok=True)
+    for n in range(300):
+        Image.new("RGBA", (32, 32), (n % 256, 80, n // 2, 255)).save(folder / f"tiles/{n}.png")
 
 
 def painting(rng, side):

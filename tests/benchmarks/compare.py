@@ -38,7 +38,11 @@ WORKLOADS = {
     "pixel_art": ("arcade",),
     "layer": (MAIN_STACK,),
     "hitch": ("pyglet",),
-    "load": ("arcade",),
+    "tiles": ("pyglet",),
+    "load sharp": ("arcade",),
+    "load smooth": ("arcade",),
+    "many": (),
+    "huge": (),
     "save": ("pyglet",),
     "pacing": ("pyglet",),
     "startup": ("arcade", "kivy", "pyglet"),
@@ -80,7 +84,7 @@ def main():
         print(f"\n{workload}")
         for figure in rounds[0]["scenekit"]:
             ours = [each["scenekit"][figure] for each in rounds]
-            print(f"  {figure:<17} {statistics.median(ours):8.3f}")
+            print(f"  {figure:<17} {statistics.median(ours):8.3f}   at most {max(ours):.3f}")
             for peer in (peer for peer in peers if figure in rounds[0][peer]):
                 theirs = [each[peer][figure] for each in rounds]
                 ratios = sorted(a / b for a, b in zip(ours, theirs, strict=True))

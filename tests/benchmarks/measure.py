@@ -15,6 +15,7 @@ STARTED = perf_counter()
 ART = os.environ["BENCH_ART"]
 BALLS = [f"{ART}/red.png", f"{ART}/blue.png"]
 PICTURES = [f"{ART}/{n}.png" for n in range(200)]
+MAP_TILES = [f"{ART}/tiles/{n}.png" for n in range(300)]
 BIG, SMALL, SECONDS = (1280, 720), (320, 240), 0.7
 FULL_HD = 1920, 1080
 TILES = [(x * 16, y * 16) for _ in range(3) for x in range(20) for y in range(12)]
@@ -89,6 +90,24 @@ def steady(step):
         finish_drawing()
         times.append((perf_counter() - began) * 1000)
     return {"frame_ms": percentile(times[10:])}
+
+
+def tile_map(images, batch):
+    from pyglet.sprite import Sprite
+
+    rng, cells = random.Random(1), itertools.product(range(40), range(23))
+    return [Sprite(rng.choice(images), x * 32, y * 32, batch=batch) for x, y in cells]
+
+
+def own_work(step):
+    """What a frame costs the game's own thread, without the rasteriser's threads."""
+    times = []
+    for _ in range(60):
+        began = time.thread_time()
+        step()
+        times.append((time.thread_time() - began) * 1000)
+        finish_drawing()
+    return {"own_ms": percentile(times[10:])}
 
 
 class Churn:

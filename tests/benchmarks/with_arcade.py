@@ -101,7 +101,7 @@ def pixel_art():
     return measure.steady(step)
 
 
-def load():
+def load(look):
     """Tuned: a worker thread, no hit boxes, no hashing, and an atlas that never has to grow."""
     screen, atlas = window(), arcade.DefaultTextureAtlas((8192, 8192))
 

@@ -23,6 +23,14 @@ def hitch():
     pyglet.app.run(1 / 240)
 
 
+def tiles():
+    window, batch = pyglet.window.Window(*measure.BIG, vsync=False), pyglet.graphics.Batch()
+    files = pyglet.resource.Loader([f"{measure.ART}/tiles"])
+    images = [files.image(path.rpartition("/")[2]) for path in measure.MAP_TILES]
+    sprites = measure.tile_map(images, batch)
+    return measure.own_work(lambda: (window.clear(), batch.draw(), sprites))
+
+
 def save():
     """What a game writes by hand. All of it blocks one frame."""
     import dataclasses

@@ -180,20 +180,30 @@ def pacing():
     scenekit.run(Moving(), size=measure.SMALL, vsync=False)
 
 
-def load():
+def load(look):
+    return watch_loading(measure.PICTURES, nearest=look == "sharp")
+
+
+def many():
+    return watch_loading([f"{measure.ART}/many/{n}.png" for n in range(20_000)])
+
+
+def huge():
+    return watch_loading([f"{measure.ART}/huge/{n}.png" for n in range(4)])
+
+
+def watch_loading(paths, nearest=False):
     class Loader(AppScene):
         meter = None
 
         async def enter(self):
-            await self.assets.image(
-                measure.BALLS[0]
-            )  # Imports the codecs, as `import arcade` does.
+            await self.assets.image(measure.BALLS[0])  # Imports the codecs, as arcade has.
             self.start_task(self.work)
 
         async def work(self):
             await self.clock.sleep(0.3)
             self.meter = measure.Loading()
-            await self.assets.images(measure.PICTURES)
+            await self.assets.images(paths, nearest=nearest)
             self.meter.done()
 
         def update(self, dt):
@@ -201,6 +211,20 @@ def load():
                 self.meter.frame()
 
     scenekit.run(Loader(), size=measure.SMALL, vsync=False)
+
+
+def tiles():
+    class Map(AppScene):
+        tiles = None
+
+        async def enter(self):
+            self.tiles = measure.tile_map(await self.assets.images(measure.MAP_TILES), self.batch)
+
+    game = Game()
+    game.call(game.app.boot, level := Map())
+    while not level.tiles:
+        game.step()
+    return measure.own_work(lambda: (game.app.update(1 / 60), game.app.draw()))
 
 
 def save():

@@ -54,6 +54,12 @@ def empty(batch: Batch, chosen: Callable[[str], bool] = lambda formats: True) ->
     _rebuild_groups(batch)
 
 
+def can_draw(sprite: Any) -> bool:
+    """Whether it has not been deleted, and neither has its batch been emptied."""
+    vertices = sprite._vertex_list
+    return vertices is not None and vertices.domain.vao._id is not None
+
+
 def _rebuild_groups(batch: Batch) -> None:
     """Drop the groups that draw nothing, since they hold textures.
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from typing import TYPE_CHECKING, Any
 
 from pyglet.math import Mat3, Mat4, Quaternion, Vec2, Vec3, Vec4
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 VECTORS: tuple[type, ...] = (Vec2, Vec3, Vec4, Mat3, Mat4, Quaternion)
 _MOST_SNAP = 0.5 - 1 / 256
+_NEAREST = 0x2600  # GL_NEAREST, which cannot be imported where there is no OpenGL.
 
 
 def vector(x: float, y: float) -> Vec2:
@@ -73,6 +75,14 @@ def takes_text(handler: Any) -> bool:
     return hasattr(handler, "on_text") and owner != "WidgetBase"
 
 
+def is_replayable(sound: Any) -> bool:
+    """Whether it is a source that any number of players can play at once."""
+    media = sys.modules.get("pyglet.media")
+    if media is None or not isinstance(sound, media.Source):
+        return False
+    return isinstance(sound, media.StaticSource) or type(sound).__module__.startswith("scenekit.")
+
+
 def as_mask(image: Any) -> Any:
     """A whole texture as it is, another pyglet image as `Pixels`, and anything else as `None`."""
     if hasattr(image, "bind") and not hasattr(image, "owner"):  # A region of an atlas has one.
@@ -80,4 +90,6 @@ def as_mask(image: Any) -> Any:
     if not hasattr(image, "get_image_data"):
         return None
     data = image.get_image_data().get_bytes("RGBA", image.width * 4)
-    return Pixels(image.width, image.height, bytes(data))
+    return Pixels(
+        image.width, image.height, [bytes(data)], getattr(image, "mag_filter", 0) == _NEAREST
+    )

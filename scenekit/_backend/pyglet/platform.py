@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
@@ -11,9 +10,10 @@ from typing import Any
 import pyglet
 
 from scenekit._backend.headless import HeadlessRenderer
-from scenekit._backend.ports import Backend, Guard, Quit, Renderer, Send, Timing
+from scenekit._backend.ports import Backend, Guard, Output, Quit, Renderer, Send, Timing
 from scenekit._backend.pyglet import cocoa, pump, system, win32, x11
 from scenekit._backend.pyglet.gamepads import Gamepads
+from scenekit._backend.pyglet.offscreen import prepare_pyglet
 from scenekit._backend.pyglet.window import listen, push_handlers
 from scenekit._backend.viewport import Size
 
@@ -84,10 +84,16 @@ class WindowlessPlatform:
             made[-1].duration = None
         return Animation(made)
 
-    def sound_decoder(self, suffix: str) -> Callable[[bytes], Any]:
-        from pyglet import media  # Here, since a first import belongs on the window's thread.
+    def sound_type(self, *, streamed: bool) -> Callable[[Any], Any]:
+        prepare_pyglet()  # Its players import OpenGL, for video.
+        from scenekit._backend.pyglet import sound
 
-        return lambda data: media.load(f"sound{suffix}", io.BytesIO(data), streaming=False)
+        return sound.Track if streamed else sound.Sound
+
+    def output(self, sound: Any, *, loop: bool, pitch: float) -> Output:
+        from scenekit._backend.pyglet.sound import PlayerOutput
+
+        return PlayerOutput(sound, loop=loop, pitch=pitch)
 
 
 class WindowPlatform(WindowlessPlatform):

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import functools
-import io
-from typing import Any
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, Any
 
 import pyglet
 from pyglet import gl
@@ -20,6 +19,9 @@ from scenekit._backend.viewport import Area, Viewport
 from scenekit._base.color import Color, rgba
 from scenekit._base.images import Pixels
 
+if TYPE_CHECKING:
+    from scenekit._base.fonts import FontFile
+
 MAX_PROGRAMS = 64  # A game that generates its shaders must not fill the GPU with old ones.
 
 
@@ -30,6 +32,7 @@ class PygletRenderer:
         self._window = window
         self._pictures = Pictures()
         self._closed = self._cold = False
+        self._undo = ExitStack()
         self._samplers: Samplers | None = None
         self._programs: dict[str, ShaderProgram] = {}  # The most recently used is last.
         self._lone_passes: dict[str, tuple[Batch, Quad]] = {}  # For those that a canvas draws.
@@ -112,7 +115,7 @@ class PygletRenderer:
     def add_label(self, batch: ports.GetBatch, order: int, **style: Any) -> Any:
         return pyglet.text.Label(batch=batch(), group=Group(order), **style)
 
-    # Assets. `textures` is imported late, since `pyglet.image` loads every codec.
+    # Assets. Their modules are imported late, since `pyglet.image` loads every codec.
 
     def max_side(self) -> int:
         self.activate()
@@ -120,16 +123,23 @@ class PygletRenderer:
         gl.glGetIntegerv(gl.GL_MAX_TEXTURE_SIZE, limit)
         return limit.value
 
-    def upload(self, pixels: Pixels, *, nearest: bool = False) -> Any:
+    def make_store(self) -> ports.TextureStore:
+        from scenekit._backend.pyglet.store import PygletStore
+
+        return PygletStore(self._window, self._undo)
+
+    def upload(self, pixels: Pixels) -> Any:
         from scenekit._backend.pyglet import textures
 
-        return textures.upload(pixels, nearest=nearest)
+        return textures.upload(pixels)
 
     def free(self, texture: Any) -> None:
-        texture.__del__()  # It waits for its context to be current, and is safe twice.
+        texture.free()
 
-    def install_font(self, data: bytes) -> None:
-        _install_font(data)
+    def install_font(self, font: FontFile) -> None:
+        from scenekit._backend.pyglet import fonts
+
+        fonts.install(font)
 
     def close(self) -> None:
         if self._is_open:
@@ -141,11 +151,7 @@ class PygletRenderer:
                 program.delete()
             if self._samplers:
                 self._samplers.delete()
+        self._undo.close()
         self._closed = True
         self._lone_passes.clear()
         self._programs.clear()
-
-
-@functools.cache  # pyglet cannot remove a font, so each is added only once.
-def _install_font(data: bytes) -> None:
-    pyglet.font.add_file(io.BytesIO(data))

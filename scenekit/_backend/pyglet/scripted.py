@@ -9,11 +9,22 @@ from typing import Any
 import pyglet.clock
 
 from scenekit._backend.events import DEVICE_EVENTS
-from scenekit._backend.ports import Backend, Send, Timing
+from scenekit._backend.ports import Backend, Output, Send, Timing
 from scenekit._backend.pyglet.offscreen import Offscreen
 from scenekit._backend.pyglet.platform import WindowlessPlatform, make_renderer
 from scenekit._backend.pyglet.window import listen
 from scenekit._backend.viewport import Size
+
+
+class _Silence:
+    def play(self, gain: float) -> None:
+        pass
+
+    def pause(self) -> None:
+        pass
+
+    def close(self) -> None:
+        pass
 
 
 class ScriptedPlatform(WindowlessPlatform):
@@ -56,3 +67,6 @@ class ScriptedPlatform(WindowlessPlatform):
         if module := sys.modules.get("pyglet.app"):
             module.platform_event_loop.dispatch_posted_events()
         self._clock.tick()
+
+    def output(self, sound: Any, *, loop: bool, pitch: float) -> Output:
+        return _Silence()  # A device could not keep up with its time.

@@ -1,0 +1,1 @@
+"""Sounds that pause and end with their scene, and music that follows the stack."""
