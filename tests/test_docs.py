@@ -8,6 +8,7 @@ import types
 from pathlib import Path
 
 import pytest
+from artwork import write_map, write_sheet, write_tone
 from PIL import Image
 
 import scenekit
@@ -30,6 +31,10 @@ def new_pilot(tmp_path):
         Image.new("RGB", (4, 4)).save(tmp_path / name)
     (tmp_path / "level.json").write_text("[]")
     (tmp_path / "enemies.csv").write_text("bat,3")
+    write_sheet(tmp_path / "hero.json", tags=[{"name": "walk", "from": 0, "to": 1}])
+    write_map(tmp_path)
+    for name in ("town.ogg", "coin.wav"):
+        write_tone(tmp_path / name)
     return lambda: Pilot((64, 36), gl=True, asset_root=tmp_path)
 
 

@@ -1,15 +1,13 @@
 """A level, and the scenes that it leads to."""
 
-import pyglet
 from options import Options
 from pyglet.graphics import Group
 from pyglet.image import AbstractImage
 from pyglet.image.animation import Animation
 from pyglet.math import Mat4, Vec2, Vec3
-from pyglet.media import Source
 from pyglet.shapes import Rectangle
 from pyglet.sprite import Sprite
-from state import LEVELS, Progress, open_progress, open_settings
+from state import LEVELS, Progress, open_progress
 from ui import NIGHT, SHADE, Choice, Confirm, Menu, caption
 from world import World
 
@@ -27,7 +25,6 @@ class Level(AppScene):
         self.slot, self.number, self.intro = slot, number, intro
 
     async def load(self) -> None:
-        self.settings = await open_settings(self)
         self.progress = await open_progress(self, self.slot)
         self.world = World(await self.assets.text(f"{self.number + 1}.txt"))
         stills = ("hedge", "grass", "door", "door_lit", "glow")
@@ -35,9 +32,9 @@ class Level(AppScene):
         self.art: dict[str, AbstractImage | Animation] = dict(zip(stills, images, strict=True))
         for name in ("worm", "moth", "spark"):
             self.art[name] = await self.assets.animation(f"{name}.png", nearest=True)
-        self.sounds: dict[str, Source] = {
-            name: await self.assets.sound(f"{name}.wav") for name in ("music", "pickup", "caught")
-        }
+        self.theme = await self.assets.music("music.wav")
+        self.pickup = await self.assets.sound("pickup.wav")
+        self.caught = await self.assets.sound("caught.wav")
 
     async def enter(self) -> None:
         world = self.world
@@ -56,20 +53,9 @@ class Level(AppScene):
         self.strip = Rectangle(0, 324, 640, 36, SHADE, batch=self.screen)
         self.hud = caption(self, "", 336, 12)
         self.camera = world.door if self.intro else world.hero
-        self.music = pyglet.media.Player()
-        self.music.queue(self.sounds["music"])
-        self.music.loop, self.music.volume = True, self.volume
-        self.music.play()
-        self.attach_node(self.music)
+        self.audio.music(self.theme)
         if self.intro:
             self.app.push(Intro(self))  # It is queued, and so it follows the transition.
-
-    async def resume(self) -> None:
-        self.music.volume = self.volume
-
-    @property
-    def volume(self) -> float:
-        return self.settings.volume / 10
 
     def sprite(self, name: str, at: Vec2, layer: int) -> Sprite:
         sprite = Sprite(self.art[name], batch=self.batch, group=Group(layer))
@@ -85,11 +71,11 @@ class Level(AppScene):
         self.progress.seconds += dt
         self.camera = self.camera.lerp(world.hero, 6 * dt)
         if (tile := world.take_spark()) is not None:
-            self.sounds["pickup"].play().volume = self.volume
+            self.audio.play(self.pickup)
             self.clock.tween(self.sparks[tile], 0.4, "out_cubic", opacity=0, y=(tile[1] + 1) * TILE)
             self.door.image = self.art["door" if world.sparks else "door_lit"]
         if world.is_caught:
-            self.sounds["caught"].play().volume = self.volume
+            self.app.audio.play(self.caught)  # The level's own sounds are about to pause.
             self.progress.catches += 1
             self.app.push(Caught(self), transition=presets.DEATH)
         elif world.is_won and self.number + 1 < len(LEVELS):
@@ -184,6 +170,10 @@ class Pause(Menu[None]):
 
     def __init__(self, level: Level) -> None:
         self.level = level
+
+    async def enter(self) -> None:
+        await super().enter()
+        self.audio.duck(0.4)
 
     def choices(self) -> list[Choice]:
         return [

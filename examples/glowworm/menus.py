@@ -28,6 +28,7 @@ class Splash(AppScene):
 
     async def enter(self) -> None:
         self.app.input.import_bindings(self.settings.bindings)
+        self.app.audio.volumes.master = self.settings.volume / 10
         self.lead = caption(self, "made with", 200, 12, DIM)
         self.logo = caption(self, "scenekit", 156, 32, BRIGHT)
         self.clock.delay(1.2, self.skip)

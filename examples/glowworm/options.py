@@ -26,13 +26,16 @@ class Options(Menu[None]):
 
     @action("left", repeat=True)
     def quieter(self) -> None:
-        if self.index == 0:
-            self.settings.volume = max(0, self.settings.volume - 1)
+        self.turn(-1)
 
     @action("right", repeat=True)
     def louder(self) -> None:
+        self.turn(1)
+
+    def turn(self, step: int) -> None:
         if self.index == 0:
-            self.settings.volume = min(10, self.settings.volume + 1)
+            self.settings.volume = max(0, min(10, self.settings.volume + step))
+            self.app.audio.volumes.master = self.settings.volume / 10
 
     async def rebind(self, name: str) -> None:
         self.note.text = f"Press a key or button for {name}"

@@ -20,6 +20,11 @@ async def press(pilot, *keys):
         await pilot.until(lambda: not pilot.app.scenes.transitioning)
 
 
+def loudness(pilot):
+    (music,) = pilot.app.audio.playing
+    return round(music.volume, 2)
+
+
 async def test_a_full_play_through(pilot):
     level = await start_game(pilot)
     for number in range(3):
@@ -36,15 +41,16 @@ async def test_a_full_play_through(pilot):
     assert [scene.name for scene in pilot.app.scenes.scenes()] == ["Title"]
 
 
-async def test_pausing_stops_the_moths_and_the_music(pilot):
+async def test_pausing_stops_the_moths_and_lowers_the_music(pilot):
     level = await start_game(pilot)
     await pilot.focus(False)
     time = level.world.time
     await pilot.advance(1)
-    assert (level.world.time, level.music.playing) == (time, False)
+    assert (level.world.time, loudness(pilot)) == (time, 0.24)
     await pilot.focus(True)
     await pilot.pad("start")
-    assert (level.world.time > time, level.music.playing) == (True, True)
+    await pilot.advance(0.3)
+    assert (level.world.time > time, loudness(pilot)) == (True, 0.6)
 
 
 async def test_being_caught_and_trying_again_with_a_gamepad(pilot):
@@ -74,7 +80,8 @@ async def test_options_and_progress_survive_a_restart(tmp_path):
         await press(pilot, "enter")
         await reach(pilot, "Intro")
         level = pilot.app.scenes.top.level
-        assert (level.number, level.music.volume) == (1, 0.5)
+        await pilot.advance(1)
+        assert (level.number, loudness(pilot)) == (1, 0.5)
         assert pilot.app.input.inputs("dash") == ["x", "pad:x"]
 
 
