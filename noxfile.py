@@ -14,6 +14,7 @@ GAME = Path("examples/glowworm").absolute()
 # Mesa draws with no GPU. Xvfb and xdotool give the tests a real window to type into.
 OPENGL = ("libegl1", "libgl1", "libgl1-mesa-dri", "libglu1-mesa", "fontconfig", "fonts-dejavu-core")
 X11 = ("xvfb", "xauth", "xdotool", "x11-xkb-utils")
+OPENAL = ("libopenal1",)  # It plays the sound where there is no PulseAudio, and can record it.
 
 nox.options.sessions = ["lint", "types", "tests", "docs"]
 nox.options.reuse_venv = "yes"
@@ -56,7 +57,7 @@ def play(session: nox.Session) -> None:
 @nox.session
 def tests(session: nox.Session) -> None:
     """Test the installed package. Arguments after -- go to pytest."""
-    install_system_packages(session, *OPENGL, *X11)
+    install_system_packages(session, *OPENGL, *X11, *OPENAL)
     session.install(".[test]")
     session.run("pytest", *session.posargs)
 
@@ -120,7 +121,7 @@ def package(session: nox.Session) -> None:
 @nox.session
 def bench(session: nox.Session) -> None:
     """Time scenekit beside its peers. Arguments after -- pick workloads."""
-    install_system_packages(session, *OPENGL, *X11)
+    install_system_packages(session, *OPENGL, *X11, *OPENAL)
     session.install(".")
     command = on_a_display(Path(session.bin, "python"), "tests/benchmarks/compare.py")
     session.run(*command, *session.posargs, external=True)

@@ -23,7 +23,7 @@ WORKERS = max(2, min(8, CORES - 1))
 MAX_WAITING_BYTES = 64 << 20  # Decoded, and not yet uploaded.
 # Uploads get what the game leaves of the first figure in each frame, and at least the second.
 FRAME_SECONDS, MIN_UPLOAD_SECONDS = 0.012, 0.004
-_QUICK = 0.0004  # A shorter job is mostly Python, so threads would only fight over the GIL.
+_QUICK, _MANY = 0.0004, 32
 
 
 class Job(Protocol):
@@ -53,7 +53,6 @@ class Pipeline:
         self._decoded: list[_Decoded] = []
         self._waiting_bytes = self._workers = 0
         self._job_seconds = _QUICK  # Lately.
-        self._taken_at = 0.0
 
     def submit(self, job: Job) -> None:
         self._queued.append((next(self._order), job))
@@ -64,18 +63,20 @@ class Pipeline:
         with self._lock:
             wanted = max(0, min(self._useful_workers() - self._workers, len(self._queued)))
             self._workers += wanted
-            self._taken_at = perf_counter() if wanted else self._taken_at
         for _ in range(wanted):
             loop.run_in_executor(self._executor, self._work, loop)
+
+    @property
+    def _is_rush(self) -> bool:
+        """Many quick jobs are mostly Python, so two threads would only fight over the GIL."""
+        return self._job_seconds < _QUICK and len(self._queued) > _MANY
 
     def _useful_workers(self) -> int:
         if not self._queued or self._waiting_bytes >= MAX_WAITING_BYTES:
             return 0
-        now = perf_counter()
-        is_held_up = self._workers and now - self._taken_at > FRAME_SECONDS
-        if self._job_seconds < _QUICK and not is_held_up:
+        if self._is_rush:
             return 0 if self._is_finishing else 1
-        needs_a_core = now > self._frames.due
+        needs_a_core = perf_counter() > self._frames.due
         return min(WORKERS, max(1, CORES - 1)) if needs_a_core else WORKERS
 
     def _work(self, loop: asyncio.AbstractEventLoop) -> None:
@@ -91,15 +92,14 @@ class Pipeline:
                 self._job_seconds += (thread_time() - began - self._job_seconds) / 4
                 self._waiting_bytes += size
                 heapq.heappush(self._decoded, _Decoded(job[0], size, job[1].finish()))
-                is_news = len(self._decoded) == 1 and self._job_seconds >= _QUICK
+                is_news = len(self._decoded) == 1 and not self._is_rush
             if is_news:
                 announce()
-        announce()  # Quick jobs wait for this or for a frame, and are finished together.
+        announce()  # The jobs of a rush wait for this or for a frame, and are finished together.
 
     def _take(self) -> tuple[int, Job] | None:
         with self._lock:
             if self._workers <= self._useful_workers():
-                self._taken_at = perf_counter()
                 return self._queued.popleft()
             self._workers -= 1
             return None

@@ -1,8 +1,9 @@
 import asyncio
+import gc
 import threading
 
 import pytest
-from helpers import Boom, Recorder, take
+from helpers import Boom, Recorder, take, turns
 from PIL import Image
 from pyglet import gl
 
@@ -98,3 +99,30 @@ async def test_a_failed_upload_is_an_asset_error_and_releases_nothing(assets, tm
         await assets.load("a", AssetLoader(len, upload=lambda size: 1 / size, release=log.append))
     assets.close()
     assert log == []
+
+
+async def test_asking_for_thousands_lets_other_tasks_run_and_can_be_cancelled(game, tmp_path):
+    Image.new("RGB", (1, 1)).save(tmp_path / "0.png")
+    scope, limits = game.app.assets.scope(), gc.get_threshold()
+    loading = asyncio.ensure_future(scope.images(f"{n}.png" for n in range(20_000)))
+    await turns(3)
+    assert 0 < len(game.app.assets.report()) < 1000
+    loading.cancel()
+    await game.until(loading.done)
+    assert (game.app.assets.report(), gc.get_threshold()) == ([], limits)
+
+
+async def test_a_slow_file_does_not_hold_up_the_others(tmp_path):
+    for n in range(50):
+        (tmp_path / str(n)).touch()
+    go = threading.Event()
+    async with SceneCoordinator(asset_root=tmp_path) as app:
+        assets = app.assets.shared
+        await asyncio.gather(*(assets.text(str(n)) for n in range(2, 50)))
+        slow = asyncio.ensure_future(assets.load("0", AssetLoader(lambda data: go.wait())))
+        try:
+            await turns()
+            assert await assets.text("1") == ""
+        finally:
+            go.set()
+        assert await slow

@@ -1,8 +1,11 @@
 import json
+import struct
 import subprocess
 import sys
+import unicodedata
 import wave
 import zipfile
+import zlib
 from pathlib import Path
 
 import pyglet
@@ -167,3 +170,102 @@ def test_the_default_root_is_beside_the_main_script(tmp_path):
     )
     command = [sys.executable, "game/main.py"]
     assert subprocess.check_output(command, cwd=tmp_path, text=True) == "found\n"
+
+
+async def test_a_planar_tiff_is_opaque(assets, tmp_path):
+    end = 8 + 2 + 10 * 12 + 4
+    tags = {256: 1, 257: 1, 258: end, 259: 1, 262: 2, 273: end + 6, 277: 3, 278: 1, 279: end + 12}
+    data = b"II*\0" + struct.pack("<IH", 8, 10)
+    for tag, value in {**tags, 284: 2}.items():
+        data += struct.pack("<HHII", tag, 3, 3 if value >= end else 1, value)
+    data += bytes(4) + struct.pack("<9H", 8, 8, 8, end + 18, end + 19, end + 20, 1, 1, 1)
+    (tmp_path / "a.tif").write_bytes(data + bytes([200, 100, 50]))
+    assert corners(await assets.image("a.tif"))[0] == (200, 100, 50, 255)
+
+
+async def test_an_apngs_picture_for_old_viewers_is_no_frame(assets, tmp_path):
+    frames = [COLORS, picture("RGB", BLUE, RED)]
+    picture("RGB", 0, 0).save(
+        tmp_path / "a.png", save_all=True, append_images=frames, default_image=True, duration=50
+    )
+    got = [(corners(f.image), f.duration) for f in (await assets.animation("a.png")).frames]
+    assert got == [(OPAQUE, 0.05), (OPAQUE[::-1], 0.05)]
+
+
+def face(family, style, weight, width):
+    """Pillow's own font under another name, with its letters `width` times as wide."""
+    data = bytearray(ImageFont.load_default(12).font_bytes)
+    entries = (struct.unpack_from(">4sII", data, 12 + 16 * n) for n in range(data[5]))
+    table = {name: start for name, _, start in entries}
+    for codec in ("ascii", "utf-16-be"):
+        for old, new in (("Aileron", family), ("Regular", style.ljust(7))):
+            data = data.replace(old.encode(codec), new.encode(codec))
+    struct.pack_into(">H", data, table[b"OS/2"] + 4, weight)
+    struct.pack_into(">H", data, table[b"OS/2"] + 62, {400: 0x40, 700: 0x20}.get(weight, 0))
+    struct.pack_into(">H", data, table[b"head"] + 44, weight == 700)
+    (units,) = struct.unpack_from(">H", data, table[b"head"] + 18)
+    struct.pack_into(">H", data, table[b"head"] + 18, units // width)
+    return data
+
+
+@pytest.mark.parametrize(("family", "order"), [("Zzfirst", 1), ("Zzlater", -1)])
+async def test_each_face_of_a_family_draws_by_its_own_name(assets, tmp_path, family, order):
+    faces = [("Regular", 400, 1), ("Bold", 700, 2), ("Light", 300, 4)]
+    for style, *rest in faces:
+        (tmp_path / f"{style}.ttf").write_bytes(face(family, style, *rest))
+    names = {style: await assets.font(f"{style}.ttf") for style, *_ in faces[::order]}
+
+    def width(name, **style):
+        return pyglet.text.Label("HHHH", font_name=name, font_size=30, **style).content_width
+
+    plain = width(names["Regular"])
+    assert names == {"Regular": family, "Bold": f"{family} Bold", "Light": f"{family} Light"}
+    assert [round(width(names[style]) / plain) for style, *_ in faces] == [1, 2, 4]
+    assert (
+        width(family, weight="bold") == width(names["Bold"], weight="bold") == width(names["Bold"])
+    )
+    assert width(["Nowhere", names["Light"]]) == width(names["Light"])
+
+
+@pytest.mark.parametrize("on_disk", ["NFC", "NFD"])
+async def test_backslashes_and_either_form_of_an_accent_share_a_load(assets, tmp_path, on_disk):
+    (file := tmp_path / unicodedata.normalize(on_disk, "forêt/épée.png")).parent.mkdir()
+    COLORS.save(file)
+    typed = [unicodedata.normalize(form, "forêt\\épée.png") for form in ("NFC", "NFD")]
+    assert len(set(await assets.images([*typed, file]))) == 1
+
+
+def png_of(width, height):
+    def chunk(name, data):
+        return (
+            struct.pack(">I", len(data)) + name + data + struct.pack(">I", zlib.crc32(name + data))
+        )
+
+    header = struct.pack(">IIBBBBB", width, height, 8, 0, 0, 0, 0)
+    return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", b"")
+
+
+@pytest.mark.parametrize(
+    ("size", "message"),
+    [
+        ((70_000, 1), r"70000 by 1, and this GPU's limit is \d+ pixels a side"),
+        ((9000, 9000), "9000 by 9000, and the limit is 67 million pixels"),
+        ((10_000, 10_000), "over the limit of 67 million pixels"),
+        ((16_000, 16_000), "over the limit of 67 million pixels"),
+    ],
+)
+async def test_a_huge_image_is_refused_by_the_limit_that_it_passes(assets, tmp_path, size, message):
+    (tmp_path / "a.png").write_bytes(png_of(*size))
+    with pytest.raises(AssetError, match=message):
+        await assets.image("a.png")
+
+
+async def test_too_many_frames_and_too_many_bytes(assets, tmp_path):
+    Image.new("P", (500, 500)).save(gif := tmp_path / "a.gif")
+    gif.write_bytes(gif.read_bytes()[:-1] + b",\0\0\0\0\1\0\1\0\0\2\2D\1\0" * 299 + b";")
+    with pytest.raises(AssetError, match=r"300 frames have 75 million .* 67 million"):
+        await assets.animation("a.gif")
+    with (tmp_path / "a.txt").open("wb") as file:
+        file.truncate(257 << 20)
+    with pytest.raises(AssetError, match="limit of 256 MB"):
+        await assets.text("a.txt")
