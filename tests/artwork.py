@@ -48,11 +48,17 @@ def write_sheet(path, *, tags=(), names="hero {}.aseprite", as_array=False):
 
 
 def write_map(root):
-    """maps/town.tmx, whose rows are red and blue over green and yellow, from two tilesets."""
+    """maps/town.tmx, whose rows are red and blue over green and yellow, from two tilesets.
+
+    Its tile 11, from a third, has a colour in each corner.
+    """
     for folder in ("maps", "art"):
         (root / folder).mkdir()
     for name in ("ground", "walls"):
         swatches().save(root / f"art/{name}.png")
+    corners = Image.new("RGB", (2, 2))
+    corners.putdata(COLORS)
+    corners.resize((4, 4), Image.Resampling.NEAREST).save(root / "art/sign.png")
     tileset = (
         '<tileset {} name="{name}" tilewidth="4" tileheight="4" tilecount="4" columns="4">'
         '<image source="{}{name}.png" width="16" height="4"/></tileset>'
@@ -63,6 +69,8 @@ def write_map(root):
         'renderorder="right-down" width="2" height="2" tilewidth="4" tileheight="4" '
         'nextlayerid="2" nextobjectid="1">'
         + tileset.format('firstgid="1"', "../art/", name="ground")
-        + '<tileset firstgid="5" source="../art/walls.tsx"/><layer id="1" name="floor" width="2" '
-        'height="2"><data encoding="csv">1,3,6,8</data></layer></map>'
+        + '<tileset firstgid="5" source="../art/walls.tsx"/><tileset firstgid="9" name="props" '
+        'tilewidth="4" tileheight="4" tilecount="1" columns="0"><tile id="2"><image width="4" '
+        'height="4" source="../art/sign.png"/></tile></tileset><layer id="1" name="floor" '
+        'width="2" height="2"><data encoding="csv">1,3,6,8</data></layer></map>'
     )

@@ -295,7 +295,14 @@ class SceneCoordinator(Navigator):
         from scenekit._assets.scope import AssetCache
 
         core = self._core
-        cache = Cache(self._asset_root, core.backend, core.frames, core.instrument, core.scope.call)
+        cache = Cache(
+            self._asset_root,
+            core.backend,
+            core.frames,
+            core.instrument,
+            core.scope.call,
+            core.is_scene_coming_elsewhere,
+        )
         core.defer(cache.close, Release.ASSETS)
         return AssetCache(cache)
 

@@ -118,6 +118,12 @@ class Core(Owner):
     def _scopes(self) -> list[Scope]:
         return [self.scope, *family(self.machine.with_leaving), *mounted(self.machine.mounts)]
 
+    def is_scene_coming_elsewhere(self) -> bool:
+        """Whether one is on its way to a stack other than that of the running code."""
+        here = (activity := current.get()) and activity.runner
+        machines = (pane.machine for pane in self.main.tree() if pane.machine.runner is not here)
+        return any(op.request.scenes and op.is_undecided for m in machines for op in m.queue)
+
     # A frame.
 
     def make_inputs(self) -> None:

@@ -93,7 +93,10 @@ class Asset:
         if self.holds and is_decoded:
             try:
                 self._cache.instrument.asset_arrived(self.path)
-                yield from self._upload()
+                for step in self._upload():
+                    yield step
+                    if not self.holds:
+                        break
                 exists = True
             except GeneratorExit:
                 raise
@@ -150,7 +153,9 @@ class Cache:
         frames: Frames,
         instrument: Instrument,
         guard: Guard,
+        is_scene_coming: Callable[[], bool],
     ) -> None:
+        self._is_scene_coming = is_scene_coming
         self.root, self.instrument, self.guard = root, instrument, guard
         self._renderer, self._frames = backend.renderer, frames
         self.pipeline = Pipeline(frames, backend.timing, backend.renderer.activate)
@@ -175,8 +180,8 @@ class Cache:
         return asset
 
     def sweep(self) -> None:
-        """Free the textures of what has been dropped."""
-        if "textures" in vars(self):
+        """Free the textures of what has been dropped, unless a scene may have been handed one."""
+        if "textures" in vars(self) and not self._is_scene_coming():
             self.textures.sweep()
 
     def _between_frames(self) -> None:

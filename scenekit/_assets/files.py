@@ -59,7 +59,7 @@ class AssetFile:
         """The file that this one means by `path`, which starts from its own folder."""
         path = normalize(path)
         folder = "" if is_absolute(path) else posixpath.dirname(self.path)
-        return AssetFile(self.root, normalize(posixpath.join(folder, path)))
+        return AssetFile(self.root, _from_root(self.root, normalize(posixpath.join(folder, path))))
 
 
 AssetPath: TypeAlias = str | os.PathLike[str] | AssetFile
@@ -75,9 +75,12 @@ def normalize(path: AssetPath) -> str:
 
 def key_for(root: Traversable, path: str) -> str:
     """It is also the same for an absolute path within `root`, and for either form of an accent."""
-    if path[:1] == "/" or path[1:2] == ":":
-        path = path.removeprefix(normalize(str(root)) + "/")
-    return unicodedata.normalize("NFC", path)
+    return unicodedata.normalize("NFC", _from_root(root, path))
+
+
+def _from_root(root: Traversable, path: str) -> str:
+    may_be_absolute = path[:1] == "/" or path[1:2] == ":"
+    return path.removeprefix(normalize(str(root)) + "/") if may_be_absolute else path
 
 
 def is_absolute(path: str) -> bool:

@@ -1,4 +1,4 @@
-"""Images and animations, from their files to the pixels of their frames."""
+"""Images, tilesets and animations, from their files to the pixels of their frames."""
 
 from __future__ import annotations
 
@@ -7,12 +7,13 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from scenekit._assets.files import AssetFile
-from scenekit._base.images import Pixels, check_frames, open_image, pixels_of
+from scenekit._base.images import Pixels, as_shown, check_frames, open_image, pixels_of
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 USUAL_FRAME = 0.1  # Viewers show a frame with no duration for this long.
+MAX_TILES = 100_000
 _FIRST = operator.itemgetter(0)
 
 
@@ -42,6 +43,24 @@ class Pictures(NamedTuple):
 def decode_image(file: AssetFile, style: Style) -> Pictures:
     with open_image(file.read()) as image:
         return Pictures([style.pixels(image)], style.atlas, _FIRST)
+
+
+def decode_tiles(
+    file: AssetFile, style: Style, size: tuple[int, int], margin: int, spacing: int
+) -> Pictures:
+    with open_image(file.read()) as opened:
+        image = as_shown(opened)
+    lefts, tops = (
+        range(margin, whole - part + 1, part + spacing)
+        for whole, part in zip(image.size, size, strict=True)
+    )
+    if not 0 < (count := len(lefts) * len(tops)) <= MAX_TILES:
+        raise ValueError(
+            f"it is {image.width} by {image.height}, which makes {count} tiles of {size[0]} by "
+            f"{size[1]}. There must be from 1 to {MAX_TILES}, so check the size."
+        )
+    tiles = (image.crop((x, y, x + size[0], y + size[1])) for y in tops for x in lefts)
+    return Pictures([style.pixels(tile) for tile in tiles], style.atlas, tuple)
 
 
 def decode_animation(file: AssetFile, style: Style, loop: bool) -> Pictures:

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from pyglet.image.animation import Animation
     from pyglet.media import Source
 
-    from scenekit._assets.sheets import Sheet
+    from scenekit._assets.sheets import Anchor, Sheet
 
 T = TypeVar("T")
 _AT_ONCE = 200  # The files that are asked for before a frame gets its turn.
@@ -91,6 +91,30 @@ class AssetScope:
         with no_full_collections() if len(paths) > _MANY else contextlib.nullcontext():
             return [asset.value for asset in await self._load(paths, loader)]
 
+    async def tiles(
+        self,
+        path: AssetPath,
+        size: tuple[int, int],
+        *,
+        margin: int = 0,
+        spacing: int = 0,
+        nearest: bool = False,
+        atlas: bool = True,
+    ) -> list[Texture]:
+        """The tiles of a grid, row by row from the top left. None bleeds into the next."""
+        if (
+            not isinstance(size, tuple | list)
+            or len(size) != 2
+            or min(*size, spacing + 1, margin + 1) < 1
+        ):
+            raise ValueError(
+                "tiles() needs a size such as (16, 16), and a margin and a spacing of 0 or more, "
+                f"not {size!r}, {margin!r} and {spacing!r}."
+            )
+        options = nearest, atlas, tuple(size), margin, spacing
+        loader = self._cache.loaders.pictures(pictures.decode_tiles, *options)
+        return list(await self.load(path, loader))
+
     async def animation(
         self, path: AssetPath, *, nearest: bool = False, atlas: bool = True, loop: bool = True
     ) -> Animation:
@@ -100,15 +124,15 @@ class AssetScope:
         return animation
 
     async def sheet(
-        self, path: AssetPath, *, nearest: bool = False, atlas: bool = True, pivots: bool = False
+        self, path: AssetPath, *, nearest: bool = False, atlas: bool = True, anchor: Anchor = (0, 0)
     ) -> Sheet:
         """The images and animations that a JSON file of Aseprite or TexturePacker describes.
 
-        With `pivots`, each image is anchored at the pivot that the file gives it.
+        `anchor` is in fractions of each image, from its bottom left. `"pivot"` takes the file's.
         """
-        from scenekit._assets.sheets import decode_sheet
+        from scenekit._assets.sheets import check_anchor, decode_sheet
 
-        loader = self._cache.loaders.pictures(decode_sheet, nearest, atlas, pivots)
+        loader = self._cache.loaders.pictures(decode_sheet, nearest, atlas, check_anchor(anchor))
         sheet: Sheet = await self.load(path, loader)
         return sheet
 

@@ -11,9 +11,8 @@ import json
 import posixpath
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias, TypeVar
 
-import attrs
 import msgspec
 
 from scenekit._assets.files import AssetFile, explain, is_absolute, normalize
@@ -28,23 +27,10 @@ if TYPE_CHECKING:
     from pyglet.image.animation import Animation
 
 T = TypeVar("T")
+Anchor: TypeAlias = tuple[float, float] | Literal["pivot"]
 MAX_REPEATS = 1000
 _Length = Annotated[int, msgspec.Meta(ge=0)]
 _NUMBERED = re.compile(r"(.*?)[ _\-/.]*(\d+)(\.[A-Za-z]\w*)?")
-
-
-@attrs.frozen(eq=False)
-class Sheet:
-    """The named images and animations of a sprite sheet."""
-
-    images: Mapping[str, Texture]
-    """In the file's order. A name's extension may be left out."""
-    animations: Mapping[str, Animation]
-    """One for each tag or, with no tags, for each run of numbered names such as `walk_01`."""
-
-    def __getitem__(self, name: str) -> Texture | Animation:
-        """The animation of that name, or else the image."""
-        return self.animations[name] if name in self.animations else self.images[name]
 
 
 class _Named(Mapping[str, T]):
@@ -69,6 +55,27 @@ class _Named(Mapping[str, T]):
 
     def __repr__(self) -> str:
         return repr(self._items)
+
+
+class Sheet(_Named["Texture | Animation"]):
+    """A sprite sheet. `sheet[name]` is the animation of that name, or else the image."""
+
+    def __init__(
+        self, path: str, images: dict[str, Texture], animations: dict[str, Animation]
+    ) -> None:
+        super().__init__(f"{path} has nothing", {**animations, **images, **animations})
+        self.images: Mapping[str, Texture] = _Named(f"{path} has no image", images)
+        """In the file's order. A name's extension may be left out."""
+        self.animations: Mapping[str, Animation] = _Named(f"{path} has no animation", animations)
+        """One for each tag or, with no tags, for each run of numbered names such as `walk_01`."""
+
+
+def check_anchor(anchor: Any) -> Anchor:
+    if anchor == "pivot":
+        return "pivot"
+    if not isinstance(anchor, tuple | list) or len(anchor) != 2 or max(map(abs, anchor)) > 2:
+        raise ValueError(f'anchor is "pivot", or two fractions such as (0.5, 0), not {anchor!r}.')
+    return anchor[0], anchor[1]
 
 
 class _Box(msgspec.Struct, frozen=True):
@@ -119,7 +126,7 @@ class _Document(msgspec.Struct):
     meta: _Meta = msgspec.field(default_factory=_Meta)
 
 
-def decode_sheet(file: AssetFile, style: Style, pivots: bool) -> Pictures:
+def decode_sheet(file: AssetFile, style: Style, anchor: Anchor) -> Pictures:
     document = _read(file)
     pages = document.textures or [_Page(document.frames, document.meta.image)]
     listed = [(page, frame) for page in pages for frame in _frames_of(page)]
@@ -129,7 +136,7 @@ def decode_sheet(file: AssetFile, style: Style, pivots: bool) -> Pictures:
     runs = _runs(document, [frame.filename for frame in frames])
 
     # Frames that an editor has merged share a texture.
-    looks = [(id(page), *_look(frame, pivots)) for page, frame in listed]
+    looks = [(id(page), *_look(frame), _anchor(frame, anchor)) for page, frame in listed]
     unique = dict(zip(looks, listed, strict=True))
     sizes = [frame.source_size or frame.frame for _, frame in unique.values()]
     check_frames(len(unique), sum(size.w * size.h for size in sizes))
@@ -144,19 +151,15 @@ def decode_sheet(file: AssetFile, style: Style, pivots: bool) -> Pictures:
         by_look = dict(zip(pixels, textures, strict=True))
         images = [by_look[look] for look in looks]
         for image, frame in zip(images, frames, strict=True):
-            if pivots and (pivot := frame.pivot or frame.anchor):
-                image.anchor_x = round(pivot.x * image.width)
-                image.anchor_y = round((1 - pivot.y) * image.height)
+            x, y = _anchor(frame, anchor)
+            image.anchor_x, image.anchor_y = round(x * image.width), round(y * image.height)
         timed = [(i, f.duration / 1000 or USUAL_FRAME) for i, f in zip(images, frames, strict=True)]
         animations = {
             name: style.animation([timed[index] for index in order], loop=loops)
             for name, (order, loops) in runs.items()
         }
         named = {frame.filename: image for frame, image in zip(frames, images, strict=True)}
-        return Sheet(
-            _Named(f"{file.path} has no image", named),
-            _Named(f"{file.path} has no animation", animations),
-        )
+        return Sheet(file.path, named, animations)
 
     return Pictures(list(pixels.values()), style.atlas, assemble)
 
@@ -174,9 +177,18 @@ def _frames_of(page: _Page) -> Iterable[_Frame]:
     return (msgspec.structs.replace(f, filename=name) for name, f in page.frames.items())
 
 
-def _look(frame: _Frame, pivots: bool) -> tuple[object, ...]:
-    pivot = pivots and (frame.pivot or frame.anchor)
-    return frame.frame, frame.rotated, frame.sprite_source_size, frame.source_size, pivot
+def _look(frame: _Frame) -> tuple[object, ...]:
+    return frame.frame, frame.rotated, frame.sprite_source_size, frame.source_size
+
+
+def _anchor(frame: _Frame, asked: Anchor) -> tuple[float, float]:
+    if asked != "pivot":
+        return asked
+    if (pivot := frame.pivot or frame.anchor) is None:
+        raise ValueError(
+            f"its frame {frame.filename!r} has no pivot. Pass an anchor such as (0.5, 0) instead."
+        )
+    return pivot.x, 1 - pivot.y
 
 
 def _picture(sheet: AssetFile, name: str) -> Image:
@@ -224,6 +236,8 @@ def _runs(document: _Document, names: list[str]) -> dict[str, tuple[list[int], b
     for position, name in enumerate(names):
         if match := _NUMBERED.fullmatch(name):
             numbered[match[1]].append((int(match[2]), position))
+    for name in names:  # Beside `coin.png`, `coin2.png` is only another picture.
+        numbered.pop(posixpath.splitext(name)[0], None)
     return {name: ([at for _, at in sorted(run)], True) for name, run in numbered.items()}
 
 

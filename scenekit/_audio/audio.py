@@ -82,14 +82,16 @@ class Audio:
             raise ValueError(f"pitch must be a number from 0.25 to 4, not {pitch!r}.")
         return Voice(self._mixer.play(self._owner, sound, as_volume(volume), loop, pitch))
 
-    def music(self, track: Source | None, fade: float = 1.0) -> None:
+    def music(
+        self, track: Source | None, fade: float = 1.0, *, volume: float = 1.0, loop: bool = True
+    ) -> None:
         """Say which music this scene wants, or with `None` that it wants silence.
 
         The topmost scene that has said so decides. A change takes that scene's `fade` seconds.
         """
         if track is not None:
             _check_sound(track, "music")
-        wish = Wish(track, check_seconds("fade", fade))
+        wish = Wish(track, check_seconds("fade", fade), as_volume(volume), loop)
         if self._mixer.takes_sounds_of(self._owner):
             self._mixer.music.wish(self._owner, wish)
 

@@ -21,6 +21,13 @@ from scenekit._stack.scope import Cleanup, Holding, Lifetime, Release, Scope
 class Wish(NamedTuple):
     track: Any  # None wishes for silence.
     fade: float
+    volume: float = 1.0
+    loop: bool = True
+
+    @property
+    def key(self) -> object:
+        """The same for two wishes that one playing of a track can serve."""
+        return None if self.track is None else (key_of(self.track), self.loop)
 
 
 class Duck(Holding):
@@ -44,6 +51,7 @@ class Music:
         self.ducks: dict[Scope, list[Duck]] = {}
         self._wishes: dict[Scope, Wish] = {}
         self._wish = Wish(None, 0.0)
+        self._deciders: tuple[Entry, ...] = ()  # The scene of that wish, and those that own it.
         self._ducking, self._duck_fade = Fader(1.0), 0.0
 
     def wish(self, owner: Scope, wish: Wish) -> None:
@@ -61,7 +69,7 @@ class Music:
                 self.wish(entry, self._wishes[other])
 
     def update(self, bus: float, dt: float) -> None:
-        if self._wishes or self.tracks:
+        if self._wishes or self.tracks or self._deciders:
             self._follow_wishes()
         if self.ducks or self._ducking.level != 1 or self._ducking.goal != 1:
             self._follow_ducks(dt)
@@ -72,26 +80,24 @@ class Music:
                 track.pause() if self._is_wanted_later(key) else self.tracks.pop(key).close()
 
     def _follow_wishes(self) -> None:
-        self._wish = track, fade = self._deciding_wish()
-        wanted = None if track is None else key_of(track)
-        if track is not None and wanted not in self.tracks:
-            self.tracks[wanted] = Channel(self._backend, track, loop=True, level=0.0)
+        wish = self._wish = self._deciding_wish()
+        if (wanted := wish.key) and wanted not in self.tracks:
+            self.tracks[wanted] = Channel(self._backend, wish.track, loop=wish.loop, level=0.0)
         for key, channel in self.tracks.items():
-            channel.fader.go_to(float(key == wanted), fade)
+            channel.fader.go_to(wish.volume if key == wanted else 0.0, wish.fade)
 
     def _deciding_wish(self) -> Wish:
         for entry in _from_the_top(self._main.entries, self._main.mounts):
-            if entry.state not in ENTERED:
+            if entry.state not in ENTERED and entry in self._deciders:
                 return self._wish  # It is half way through a change, which may yet go either way.
             if entry in self._wishes:
+                self._deciders = tuple(entry.lineage())
                 return self._wishes[entry]
+        self._deciders = ()
         return self._wishes.get(self._app) or Wish(None, self._wish.fade)
 
     def _is_wanted_later(self, key: object) -> bool:
-        return any(
-            wish.track is not None and key_of(wish.track) == key and _is_on_stack(owner)
-            for owner, wish in self._wishes.items()
-        )
+        return any(w.key == key and _is_on_stack(owner) for owner, w in self._wishes.items())
 
     def _follow_ducks(self, dt: float) -> None:
         newest = (own[-1] for owner, own in self.ducks.items() if _is_on_stack(owner))

@@ -11,7 +11,7 @@ def as_volume(value: float) -> float:
         raise TypeError(f"A volume is a number from 0 to 1, not {value!r}.")
     if not -0.5 <= value <= 1.5:
         raise ValueError(f"A volume is from 0 to 1, such as 0.8 for 80%, not {value!r}.")
-    return max(0.0, min(1.0, float(value)))
+    return max(0.0, min(1.0, round(float(value), 9)))  # Or ten steps of 0.1 would miss 0.
 
 
 @attrs.define
@@ -33,6 +33,7 @@ class Fader:
     def go_to(self, goal: float, seconds: float) -> None:
         if goal != self.goal:
             self.goal, self._left = goal, seconds
+        self._left = min(self._left, seconds)
 
     def advance(self, dt: float) -> None:
         if dt >= self._left - 1e-9:

@@ -21,9 +21,6 @@ class BlankImage:
         self.width, self.height = width, height
         self.anchor_x = self.anchor_y = 0.0
 
-    def get_region(self, x: int, y: int, width: int, height: int) -> BlankImage:
-        return BlankImage(width, height)
-
 
 class _BlankStore:
     def add(self, pixels: Pixels, *, shared: bool) -> Steps[BlankImage]:

@@ -23,7 +23,8 @@ _HEADERS = (
     miniaudio.mp3_get_info,
 )
 _UNREADABLE = (
-    "it is damaged, or is not one of WAV, OGG Vorbis, MP3, FLAC. Export it as one of them."
+    "it is damaged, or is not WAV, MP3, FLAC or an OGG of one Vorbis stream, with no Opus or cover "
+    "art. Export it again, as with `ffmpeg -i OLD -vn -c:a libvorbis NEW.ogg`."
 )
 
 
@@ -78,7 +79,16 @@ def _header(path: Path) -> Any:
             mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as mapped,
             miniaudio.ffi.from_buffer(mapped) as data,
         ):
+            # Of several OGG files that have been joined, only the first would play.
+            if mapped[:4] == b"OggS" and _serial(mapped, 0) != _serial(
+                mapped, mapped.rfind(b"OggS")
+            ):
+                raise ValueError(_UNREADABLE)
             for read in _HEADERS:
                 with contextlib.suppress(miniaudio.MiniaudioError, ZeroDivisionError):
                     return read(data)
     raise ValueError(_UNREADABLE)
+
+
+def _serial(ogg: mmap.mmap, page: int) -> bytes:
+    return ogg[page + 14 : page + 18]

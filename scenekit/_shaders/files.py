@@ -15,8 +15,8 @@ from scenekit._base.errors import ShaderError
 T = TypeVar("T")
 
 
-class _NotFound(AssetError, FileNotFoundError):
-    pass
+class AssetNotFoundError(AssetError, FileNotFoundError):
+    """A game may catch either."""
 
 
 class Later(Generic[T]):
@@ -33,11 +33,11 @@ class Later(Generic[T]):
         file = AssetFile(running_root() or SCRIPT_FOLDER, self._path)
         try:
             return self._decode(file.read())
+        except ShaderError:
+            raise
         except (OSError, ValueError) as cause:
-            if isinstance(cause, ShaderError):
-                raise
             error = explain(file, cause)
-            kind = _NotFound if isinstance(cause, FileNotFoundError) else AssetError
+            kind = AssetNotFoundError if isinstance(cause, FileNotFoundError) else AssetError
             raise kind(str(error), error.path) from cause
 
 

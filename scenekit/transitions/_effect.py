@@ -12,6 +12,7 @@ import attrs
 import attrs.converters
 
 from scenekit._base.color import Color, channels, premultiplied
+from scenekit._shaders.files import now
 from scenekit.transitions._base import PhasedTransition, Transition
 from scenekit.transitions._context import TransitionContext, run_of
 
@@ -103,6 +104,8 @@ class Effect(PhasedTransition):
         return {}
 
     def setup(self, ctx: TransitionContext) -> None:
+        for option in list(vars(self).values()):
+            now(option)  # A missing file fails the navigation while it can still go back.
         if not ctx.has_gl:
             return
         (source, name), run = self._source(), run_of(ctx)

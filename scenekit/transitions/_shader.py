@@ -94,6 +94,9 @@ class ShaderTransition(PictureEffect):
         return self._parsed.between("", _MAIN), self.name
 
     def setup(self, ctx: TransitionContext) -> None:
+        self._source()
+        for value in self.params.values():
+            now(value)
         super().setup(ctx)
         for quad, _ in ctx.state.get("quads", {}).values():
             quad.sharp = ()

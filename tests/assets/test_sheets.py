@@ -7,6 +7,7 @@ import pytest
 from artwork import COLORS, write_map, write_sheet
 from helpers import pixel
 from PIL import Image
+from pyglet.sprite import Sprite
 from test_textures import noise, read
 
 from scenekit import AppScene, AssetError, AssetLoader
@@ -46,14 +47,14 @@ async def test_aseprites_tags(assets, tmp_path, as_array, tag, order, loops):
 async def test_numbered_names_make_animations(assets, tmp_path):
     document = write_sheet(path := tmp_path / "a.json", as_array=True)
     for frame, name in zip(
-        document["frames"], ("run_10.png", "run_9.png", "cat/01", "door.png"), strict=True
+        document["frames"], ("run_10.png", "run_9.png", "cat/01", "cat/02"), strict=True
     ):
         frame["filename"] = name
     path.write_text(json.dumps(document))
     sheet = await assets.sheet("a.json")
     assert {name: numbers(run) for name, run in sheet.animations.items()} == {
         "run": [1, 0],
-        "cat": [2],
+        "cat": [2, 3],
     }
     with pytest.raises(
         KeyError, match=r"a\.json has no animation called 'rum'. Did you mean 'run'"
@@ -87,8 +88,10 @@ async def test_a_trimmed_and_rotated_frame_is_as_it_was_drawn(assets, tmp_path, 
     (tmp_path / "art/a.json").write_text(json.dumps(document), "utf-8-sig")
     sheet = await assets.sheet("art/a.json", nearest=True)
     assert (read(sheet["key"]).tobytes(), sheet["key"].anchor_x) == (drawn.tobytes(), 0)
-    pinned = (await assets.sheet("art/a.json", pivots=True))["key"]
+    pinned = (await assets.sheet("art/a.json", anchor="pivot"))["key"]
     assert (pinned.anchor_x, pinned.anchor_y) == (5, 2)
+    standing = (await assets.sheet("art/a.json", anchor=(0.5, 0)))["twin"]
+    assert (standing.anchor_x, standing.anchor_y) == (5, 0)
 
 
 @pytest.mark.parametrize(
@@ -109,6 +112,32 @@ async def test_a_broken_sheet(assets, tmp_path, old, new, message):
         await assets.sheet("a.json")
 
 
+async def test_a_picture_keeps_its_name_beside_a_numbered_one(assets, tmp_path):
+    write_sheet(path := tmp_path / "a.json", names="coin{}.png")
+    path.write_text(path.read_text().replace("coin0", "coin"))
+    sheet = await assets.sheet("a.json")
+    assert (sheet["coin"], dict(sheet.animations)) == (sheet.images["coin.png"], {})
+    assert ("coin2" in sheet, "gem" in sheet, len(list(sheet))) == (True, False, 4)
+
+
+async def test_tiles_are_cut_in_reading_order_and_leave_no_seams(game, assets, tmp_path):
+    grid = Image.new("RGB", (12, 11), "white")
+    for n, color in enumerate(COLORS):
+        grid.paste(Image.new("RGB", (4, 4), color), (1 + n % 2 * 5, 1 + n // 2 * 5))
+    grid.save(tmp_path / "a.png")
+    tiles = await assets.tiles("a.png", (4, 4), margin=1, spacing=1)
+    assert [read(tile).getcolors() for tile in tiles] == [[(16, (*c, 255))] for c in COLORS]
+    await game.app.boot(scene := AppScene())
+    scene.sprite = Sprite(tiles[0], -0.5, -0.5, batch=scene.batch)
+    scene.sprite.scale = 41
+    await game.step()
+    assert game.screenshot().getcolors() == [(160 * 90, COLORS[0])]
+    with pytest.raises(AssetError, match="12 by 11, which makes 0 tiles of 16 by 16"):
+        await assets.tiles("a.png", (16, 16))
+    with pytest.raises(ValueError, match=r"a size such as \(16, 16\)"):
+        await assets.tiles("a.png", 16)
+
+
 # Loaders that need other files.
 
 
@@ -122,17 +151,29 @@ def recipe(tmp_path):
 
 
 async def test_the_manuals_tiled_map(game, recipe):
-    app, progress = game.app, []
-    app.boot(town := recipe["Town"]())
-    while app.scenes.top is None:
-        await game.step()
-        progress.append(town.assets.progress)
+    app = game.app
+    await app.boot(recipe["Town"]())
     await game.step()
     assert [pixel(game, x, y) for x in (2, 6) for y in (6, 2)] == COLORS
-    assert await town.assets.image("art/walls.png", nearest=True)
-    assert [info.holders for info in app.assets.report()] == [("Town",)] * 3
+    assert {info.path: info.holders for info in app.assets.report()} == dict.fromkeys(
+        ["maps/town.tmx", "art/ground.png", "art/walls.png", "art/sign.png"], ("Town",)
+    )
     await app.replace(AppScene())
     assert app.assets.report() == []
+
+
+@pytest.mark.parametrize("flips", range(8))
+async def test_the_manuals_map_flips_tiles_as_tiled_does(game, recipe, tmp_path, flips):
+    path, expected = (
+        tmp_path / "maps/town.tmx",
+        Image.open(tmp_path / "art/sign.png").convert("RGB"),
+    )
+    path.write_text(path.read_text().replace("1,3,6,8", f"0,0,{flips << 29 | 11},0"))
+    for bit, flip in ((1, "TRANSPOSE"), (4, "FLIP_LEFT_RIGHT"), (2, "FLIP_TOP_BOTTOM")):
+        expected = expected.transpose(Image.Transpose[flip]) if flips & bit else expected
+    await game.app.boot(recipe["Town"]())
+    await game.step()
+    assert game.screenshot().crop((0, 86, 4, 90)).tobytes() == expected.tobytes()
 
 
 async def each_line(text, file, assets):

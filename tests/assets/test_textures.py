@@ -11,6 +11,7 @@ from PIL import Image
 from pyglet import gl
 from pyglet.image import Animation, ImageGrid, TextureGrid
 from pyglet.sprite import Sprite
+from pyglet.text.formats.structured import ImageElement
 
 from scenekit import AppScene, AssetError
 from scenekit._backend.packing import Packer
@@ -113,6 +114,14 @@ async def test_frames_of_different_shapes_keep_them(game, tmp_path):
     level.sprites[0].image = Animation.from_image_sequence(level.art, 0.5)
     await game.advance(0.7)
     assert game.screenshot().getbbox() == (0, 70, 20, 90)
+
+
+async def test_a_nine_patch_can_change_its_image(game, colors):
+    await game.app.boot(level := Level("red.png", "green.png"))
+    panel = pyglet.gui.NinePatch(level.art[0], 20, 20, width=90, height=60, batch=level.batch)
+    panel.image = level.art[1]
+    await game.step()
+    assert pixel(game) == GREEN
 
 
 async def test_a_sharp_shared_image_stays_sharp_in_a_shader(game, assets, tmp_path):
@@ -265,6 +274,39 @@ async def test_a_toast_that_is_gone_does_not_break_the_next(game, assets, colors
     await game.step()
     assert pixel(game, 2, 2) == BLUE
     new.delete()
+
+
+@pytest.mark.parametrize("kind", ["nine patch", "within text"])
+async def test_what_is_no_plain_sprite_keeps_its_image_too(game, colors, kind):
+    await game.app.boot(level := Level("red.png"))
+    overlay, name = game.app.layers.overlay, level.art[0].id
+    if kind == "nine patch":
+        toast = pyglet.gui.NinePatch(level.art[0], 40, 40, width=30, height=30, batch=overlay)
+    else:
+        text = pyglet.text.document.FormattedDocument(" ")
+        text.insert_element(0, ImageElement(level.art[0]))
+        toast = pyglet.text.layout.TextLayout(text, x=40, y=40, batch=overlay)
+    for _ in range(2):
+        await game.app.replace(AppScene())
+        await game.app.replace(Level("blue.png"))
+    await game.step()
+    assert RED in {color for _, color in game.screenshot().getcolors()}
+    toast.delete()
+    await game.app.replace(AppScene())
+    assert not gl.glIsTexture(name)
+
+
+async def test_a_toast_on_its_way_to_a_layer_keeps_the_image_that_it_was_handed(game, colors):
+    def show(scene):
+        scene.sprite = Sprite(level.art[0], batch=scene.batch)
+
+    await game.app.boot(level := Level("red.png"))
+    game.app.layers.add().push(
+        Recorder("toast", [], load=lambda _: game.app.clock.sleep(2), enter=show)
+    )
+    await game.app.replace(AppScene())
+    await game.advance(2.1)
+    assert pixel(game, 2, 2) == RED
 
 
 async def test_pyglet_is_left_as_it_was_and_quit_frees_even_what_is_shown(tmp_path, colors):

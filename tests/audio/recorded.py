@@ -26,6 +26,7 @@ class Pause(AppScene):
 
 async def carry_on(app, path):
     await app.clock.sleep(0.2)
+    sys.modules["pyglet.media"].get_audio_driver().get_listener().position = 100, 80, 0
     await app.replace(Wants(path), transition=Fade(duration=0.3))
     await app.replace(LoadingScene(Wants(path), min_time=0.3))
     await app.clock.sleep(0.6)

@@ -13,6 +13,7 @@ from scenekit import AssetError
 from scenekit.testing import Pilot
 
 FIXTURES = Path(__file__).parent / "fixtures"
+OGG = (FIXTURES / "tone.ogg").read_bytes()
 
 
 def samples_of(sound, start=0.0):
@@ -87,11 +88,12 @@ async def test_surround_sound_is_mixed_down_and_an_empty_wav_is_silent(pilot, ap
     ("data", "message"),
     [
         (b"", "it is empty"),
-        (b"OggS" + bytes(60), "it is damaged, or is not one of WAV, OGG Vorbis"),
-        ((FIXTURES / "opus.ogg").read_bytes(), "it is damaged, or is not one of WAV, OGG Vorbis"),
+        (b"OggS" + bytes(60), "it is damaged, or is not WAV, .* no Opus"),
+        ((FIXTURES / "opus.ogg").read_bytes(), "it is damaged, or is not WAV, .* no Opus"),
+        (OGG + OGG.replace(OGG[14:18], b"next"), "it is damaged, .* one Vorbis stream"),
         (None, "there is no such file"),
     ],
-    ids=["empty", "damaged", "opus", "missing"],
+    ids=["empty", "damaged", "opus", "joined", "missing"],
 )
 async def test_a_file_that_is_no_sound(app, tmp_path, kind, data, message):
     if data is not None:

@@ -132,6 +132,37 @@ async def test_a_loading_screen_leaves_the_music_to_the_scene_beneath(pilot, app
     assert heard(app) == {"cave": 1}
 
 
+async def test_a_slow_fade_can_be_hurried(pilot, app):
+    await app.boot(town := Wants("town", fade=0))
+    await pilot.step()
+    town.audio.music(None, fade=8)
+    await pilot.advance(1)
+    await app.replace(Wants("battle", fade=0))
+    assert heard(app) == {"battle": 1}
+
+
+async def test_a_slow_change_of_toasts_does_not_hold_the_music_up(pilot, app):
+    await app.boot(Wants("town", fade=0))
+    await (toasts := app.layers.add()).push(AppScene())
+    toasts.replace(Recorder("toast", [], enter=lambda scene: app.clock.sleep(9)))
+    await pilot.step()
+    await app.replace(Wants("battle", fade=0))
+    assert heard(app) == {"battle": 1}
+
+
+async def test_a_track_may_be_quieter_or_play_once(pilot, app):
+    await app.boot(scene := Wants("speech", fade=0))
+    await pilot.step()
+    scene.audio.music(scene.track, volume=0.5)
+    await pilot.advance(2)
+    assert (heard(app), times(app)) == ({"speech": 0.5}, {"speech": 2})
+    scene.audio.music(await scene.assets.music("coin"), fade=0, loop=False)
+    assert heard(app) == {"coin": 1}
+    for _ in range(3):
+        await pilot.advance(0.55)
+        assert heard(app) == {}
+
+
 async def test_it_loops(pilot, app):
     await app.boot(Wants("coin", fade=0))
     await pilot.step()
@@ -188,10 +219,12 @@ async def test_volumes_multiply_and_can_be_saved(pilot, app):
     volumes = app.audio.volumes
     volumes.master, volumes.music, volumes.effects = 0.5, 0.4, 1.1
     assert heard(app) == {"town": 0.2, "speech": 0.25}
+    for _ in range(4):
+        volumes.music -= 0.1
     with pytest.raises(ValueError, match="from 0 to 1"):
         volumes.music = 80
     await app.saves.close("settings")
-    assert await app.saves.read("settings", Settings) == Settings(Volumes(0.5, 0.4, 1))
+    assert await app.saves.read("settings", Settings) == Settings(Volumes(0.5, 0, 1))
 
 
 async def test_a_games_own_audio_attribute_wins(pilot, app):

@@ -2,12 +2,16 @@
 
 import asyncio
 import gc
+import json
 import os
 import pickle
 import random
+import shutil
+import subprocess
 import sys
 import tempfile
 import tracemalloc
+import wave
 from functools import partial
 from pathlib import Path
 from time import perf_counter
@@ -26,6 +30,7 @@ from scenekit.testing import Pilot, explore
 from scenekit.transitions import Crossfade, Fade, Slide
 
 os.environ["BENCH_ART"] = ""
+os.environ["ALSOFT_DRIVERS"] = "null"
 from measure import Churn, finish_drawing, microseconds, percentile, spots
 
 
@@ -179,7 +184,7 @@ async def timed(work, app=None):
 
 async def assets():
     async with Pilot((8, 8), gl=True) as host:
-        for count, side in ((200, 512), (2000, 512), (2000, 16), (20_000, 16), (4, 4096)):
+        for count, side in ((200, 512), (2000, 512), (2000, 16), (20_000, 16)):
             with tempfile.TemporaryDirectory() as folder:
                 art.painting(random.Random(side), side).save(first := Path(folder, "0.png"))
                 for n in range(1, count):
@@ -189,6 +194,68 @@ async def assets():
                     names = [f"{n}.png" for n in range(count)]
                     total, longest = await timed(lambda: app.assets.shared.images(names), app)  # noqa: B023
             show(f"{count} images of {side} pixels", total, f"ms, longest frame {longest:.0f} ms")
+
+
+async def sheets():
+    async with Pilot((8, 8), gl=True) as host:
+        for count in (400, 4000):
+            with tempfile.TemporaryDirectory() as folder:
+                art.painting(random.Random(0), 640).resize((640, count * 32 // 20)).save(
+                    Path(folder, "a.png")
+                )
+                boxes = (
+                    {"x": n % 20 * 32, "y": n // 20 * 32, "w": 32, "h": 32} for n in range(count)
+                )
+                frames = {f"walk {n}": {"frame": box} for n, box in enumerate(boxes)}
+                Path(folder, "a.json").write_text(json.dumps({"frames": frames}))
+                async with SceneCoordinator(window=host.app.window, asset_root=folder) as app:
+                    scope = app.assets.shared
+                    await scope.sheet("a.json", nearest=True)
+                    for what, work in (
+                        ("a sheet", partial(scope.sheet, "a.json")),
+                        ("a tileset", partial(scope.tiles, "a.png", (32, 32))),
+                    ):
+                        total, longest = await timed(work, app)
+                        show(
+                            f"{what} of {count} pictures",
+                            total,
+                            f"ms, longest frame {longest:.0f} ms",
+                        )
+
+
+async def sound():
+    """With real players. An OGG file is timed too, if `oggenc` is there to make one."""
+    with tempfile.TemporaryDirectory() as folder:
+        for name, seconds in (("shot", 1), ("60", 60), ("600", 600)):
+            with wave.open(f"{folder}/{name}.wav", "wb") as file:
+                file.setparams((2, 2, 44100, 0, "NONE", ""))
+                file.writeframes(random.Random(0).randbytes(4 * 44100) * seconds)
+            if shutil.which("oggenc"):
+                subprocess.run(["oggenc", "-Q", f"{folder}/{name}.wav"], check=True)
+        async with SceneCoordinator(asset_root=folder) as app:
+            await app.boot(scene := AppScene())
+            shot = await scene.assets.sound("shot.wav")
+            for path in sorted(Path(folder).glob("6*")):
+                memory, began = resident(), perf_counter()
+                scene.audio.music(await scene.assets.music(path), fade=0)
+                app.update(1 / 60)
+                total = (perf_counter() - began) * 1000
+                show(f"load and start {path.name}", total, f"ms, {resident() - memory:.1f} MB")
+            show("a frame with music", frame_cost(app), "us")
+            for rate in (10, 100):
+                costs = []
+                for frame in range(180):
+                    began = perf_counter()
+                    for _ in range((frame + 1) * rate // 60 - frame * rate // 60):
+                        scene.audio.play(shot)
+                    app.update(1 / 60)
+                    costs.append((perf_counter() - began) * 1000)
+                    await asyncio.sleep(1 / 60)
+                show(
+                    f"a frame, {rate} effects a second",
+                    sum(costs) / 180,
+                    f"ms, longest {max(costs):.1f} ms",
+                )
 
 
 @attrs.define
@@ -330,7 +397,7 @@ def resident():
     return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
 
 
-for group in (frames, events, effects, layers, assets, saves, kit, soak, collector):
+for group in (frames, events, effects, layers, assets, sheets, sound, saves, kit, soak, collector):
     if group.__name__ in sys.argv or not sys.argv[1:]:
         print(group.__name__)
         if work := group():

@@ -2,9 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from contextlib import ExitStack
+from typing import Any
+
+from pyglet.sprite import Sprite
+
 from scenekit._backend.packing import Packer, Page, Shelf
 from scenekit._backend.pyglet.textures import Claim, Filters, Region, WholeTexture
 from scenekit._base.images import Pixels
+from scenekit._base.patching import patch
 
 MAX_SIDE = 256  # Of an image that shares.
 _PAGE = 1024
@@ -63,3 +70,26 @@ def _ringed(pixels: Pixels) -> bytes:
     rows = [data[start : start + stride] for start in range(0, len(data), stride)]
     rows = [row[:4] * _RING + row + row[-4:] * _RING for row in rows]
     return b"".join(rows[:1] * _RING + rows + rows[-1:] * _RING)
+
+
+def teach_sprites(undo: ExitStack) -> None:
+    """Given another part of its texture, a sprite changes only where it reads, not its shape."""
+
+    def set_texture(plain: Callable[[Any, Any], None], sprite: Any, new: Any) -> None:
+        old = sprite._texture
+        if type(sprite)._create_vertex_list is not Sprite._create_vertex_list and old is not new:
+            # It has more than four corners, as a NinePatch does.
+            sprite._vertex_list.delete()
+            sprite._texture = new
+            sprite._group = sprite.get_sprite_group()
+            sprite._create_vertex_list()
+            return
+        plain(sprite, new)
+        if _shape(old) != _shape(new):
+            sprite._update_position()
+
+    patch(undo, Sprite, "_set_texture", set_texture)
+
+
+def _shape(image: Any) -> tuple[float, ...]:
+    return image.width, image.height, image.anchor_x, image.anchor_y

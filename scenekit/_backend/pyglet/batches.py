@@ -54,10 +54,9 @@ def empty(batch: Batch, chosen: Callable[[str], bool] = lambda formats: True) ->
     _rebuild_groups(batch)
 
 
-def can_draw(sprite: Any) -> bool:
-    """Whether it has not been deleted, and neither has its batch been emptied."""
-    vertices = sprite._vertex_list
-    return vertices is not None and vertices.domain.vao._id is not None
+def can_draw(domain: Any) -> bool:
+    """Whether `empty` has spared it."""
+    return domain.vao._id is not None
 
 
 def _rebuild_groups(batch: Batch) -> None:

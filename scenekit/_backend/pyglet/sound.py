@@ -57,21 +57,46 @@ class _Stream(_FromFile):
         return AudioData(data, len(data)) if data else None
 
 
-class _Loop(Source):
-    """pyglet's own looping starts again only once the device has run dry, which leaves a gap."""
+class _Feed(Source):
+    """What a player of ours is given. It never ends, but goes on with silence unless it loops.
 
-    def __init__(self, source: Any) -> None:
-        self._source, self.audio_format = source, source.audio_format
+    pyglet's own looping starts again once the device has run dry, which leaves a gap. Its event
+    for an end would pile up in a game that has its own loop.
+    """
+
+    def __init__(self, source: Any, *, loop: bool) -> None:
+        self._source, self._loops, own = source, loop, source.audio_format
+        self._is_mono, self._width = (
+            own.channels == 1 and own.sample_size <= 16,
+            own.sample_size // 8,
+        )
+        # A driver places mono sound in the world, where it fades as the game's listener moves.
+        self.audio_format: Any = own
+        if self._is_mono:
+            self.audio_format = AudioFormat(2, own.sample_size, own.sample_rate)
 
     def seek(self, timestamp: float) -> None:
         self._source.seek(timestamp)
 
-    def get_audio_data(self, num_bytes: int, compensation_time: float = 0.0) -> AudioData | None:
-        data: AudioData | None = self._source.get_audio_data(num_bytes)
-        if data is None:
+    def get_audio_data(self, num_bytes: int, compensation_time: float = 0.0) -> AudioData:
+        wanted = self._source.audio_format.align_ceil(num_bytes // (1 + self._is_mono))
+        found = self._source.get_audio_data(wanted)
+        if found is None and self._loops:
             self.seek(0.0)
-            data = self._source.get_audio_data(num_bytes)
-        return data
+            found = self._source.get_audio_data(wanted)
+            self._loops = found is not None
+        if found is None:
+            data = (b"\x80" if self._width == 1 else b"\0") * self.audio_format.align(num_bytes)
+        else:
+            data = _doubled(found.data, self._width) if self._is_mono else found.data
+        return AudioData(data, len(data))
+
+
+def _doubled(mono: bytes, width: int) -> bytes:
+    stereo = bytearray(2 * len(mono))
+    for byte in range(width):
+        stereo[byte :: 2 * width] = stereo[byte + width :: 2 * width] = mono[byte::width]
+    return bytes(stereo)
 
 
 class _Player(Player):
@@ -86,7 +111,7 @@ class PlayerOutput:
     def __init__(self, sound: Any, *, loop: bool, pitch: float) -> None:
         self._player: Any = _Player()
         self._player.pitch = pitch
-        self._player.queue(_Loop(sound.get_queue_source()) if loop else sound)
+        self._player.queue(_Feed(sound.get_queue_source(), loop=loop))
 
     def play(self, gain: float) -> None:
         self._player.volume = gain
@@ -97,8 +122,5 @@ class PlayerOutput:
         self._player.pause()
 
     def close(self) -> None:
-        player = self._player
-        player.pause()
-        if player.source:
-            player.source.seek(0.0)  # Which closes a stream's file.
-        player.delete()
+        self._player.pause()
+        self._player.delete()

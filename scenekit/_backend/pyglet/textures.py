@@ -133,6 +133,10 @@ class WholeTexture(Claim):
     __del__ = free
 
 
+def claim_of(image: Any) -> Any:
+    return getattr(image, "owner", image)
+
+
 def filters_for(pixels: Pixels) -> Filters:
     if pixels.nearest:
         return gl.GL_NEAREST, gl.GL_NEAREST
