@@ -167,7 +167,7 @@ def decode_sheet(file: AssetFile, style: Style, anchor: Anchor) -> Pictures:
 def _read(file: AssetFile) -> _Document:
     try:
         return msgspec.convert(json.loads(read_text(file.read())), _Document, strict=False)
-    except ValueError as error:
+    except (ValueError, msgspec.ValidationError) as error:
         raise ValueError(f"it is not the JSON of Aseprite or TexturePacker. {error}") from error
 
 

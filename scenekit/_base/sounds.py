@@ -11,6 +11,7 @@ from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import Any
 
+import _cffi_backend  # noqa: F401  miniaudio imports it from C, where PyInstaller cannot see.
 import miniaudio
 
 MAX_DECODED_BYTES = 256 << 20
@@ -40,7 +41,8 @@ class SoundFile:
         header = _header(self._path)
         self.channels: int = min(header.nchannels, 2)  # Not every driver takes more.
         self.rate: int = header.sample_rate
-        next(self.chunks(), None)
+        if next(self.chunks(), None) is None and header.num_frames:
+            raise ValueError(_UNREADABLE)
         # A file that was written to a pipe does not say how long it is.
         self._frames = header.num_frames or sum(map(len, self.chunks())) // (2 * self.channels)
 
