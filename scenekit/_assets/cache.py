@@ -15,6 +15,7 @@ from scenekit._assets.loaders import AssetLoader, Loaders
 from scenekit._assets.pictures import Pictures
 from scenekit._assets.pipeline import Pipeline
 from scenekit._backend.ports import Backend, Guard, Steps, TextureStore
+from scenekit._base.images import STRIP
 from scenekit._time.frames import Frames
 
 if TYPE_CHECKING:
@@ -112,9 +113,12 @@ class Asset:
 
     def _upload(self) -> Steps[None]:
         if isinstance(pictures := self.value, Pictures):
+            work = 0
             for pixels in pictures.frames:
-                if self._textures:
+                if work >= STRIP:
+                    work = 0
                     yield None
+                work += max(pixels.width * pixels.height, STRIP // 32)
                 texture = yield from self._cache.textures.add(pixels, shared=pictures.atlas)
                 self._textures.append(texture)
             self.value = pictures.assemble(self._textures)

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _AT_ONCE = 200  # The files that are asked for before a frame gets its turn.
-_MANY = 1000
+_MANY = 1000  # So many new objects would set off several full collections.
 _linking = contextvars.ContextVar[tuple[str, ...]]("scenekit.linking", default=())
 
 
@@ -208,34 +208,43 @@ class AssetScope:
             names = ", ".join(map(normalize, paths[:3]))
             raise SceneError(f"The assets of {self.name} are closed, so it cannot load {names}.")
         assets: list[Asset] = []
-        request = _Request(self._progress, len(paths))
         try:
-            for path in paths:
-                if len(assets) % _AT_ONCE == _AT_ONCE - 1 and request.waiting:
-                    await asyncio.sleep(0)
-                    self._check_open()
-                assets.append(asset := self._cache.hold(normalize(path), loader))
-                self._holds[asset] += 1
-                request.add(asset)
-            if future := request.begin_waiting():
-                await self._wait_for(future)
-            self._check_open()
-            if (
-                failed := request.failed
-            ):  # A new error for each, since notes and tracebacks pile up.
-                raise AssetError(str(failed), failed.path) from failed.__cause__
+            with self.step(0):
+                for path in paths:
+                    if len(assets) % _AT_ONCE == _AT_ONCE - 1:
+                        await asyncio.sleep(0)
+                        self._check_open()
+                    assets.append(asset := self._cache.hold(normalize(path), loader))
+                    self._holds[asset] += 1
+                _raise_first_error(assets)
+                if loading := [asset for asset in dict.fromkeys(assets) if not asset.done]:
+                    with self.step(len(loading)) as step:
+                        await self._wait_for(loading, step)
+                        self._check_open()
+                        _raise_first_error(assets)
         except BaseException:
-            request.end(succeeded=False)
             self._let_go(assets)
             raise
-        request.end(succeeded=True)
         return assets
 
     def _check_open(self) -> None:
         if self.closed:
             raise asyncio.CancelledError(f"The assets of {self.name} were closed.")
 
-    async def _wait_for(self, future: asyncio.Future[None]) -> None:
+    async def _wait_for(self, assets: list[Asset], step: LoadStep) -> None:
+        """Until all are loaded, or one has failed."""
+        future, loaded = asyncio.get_running_loop().create_future(), 0
+
+        def arrived(asset: Asset) -> None:
+            nonlocal loaded
+            loaded += asset.error is None
+            step.update(loaded / len(assets))
+            if (asset.error or loaded == len(assets)) and not future.done():
+                future.set_result(None)
+
+        watchers = (arrived,)
+        for asset in assets:
+            asset.watchers += watchers
         self._waiting.add(future)
         try:
             await self._cache.instrument.wait(future)
@@ -251,37 +260,7 @@ class AssetScope:
         self._cache.sweep()
 
 
-class _Request:
-    """The files of one call. It is over when all have loaded, or one has failed."""
-
-    failed: AssetError | None = None
-    _future: asyncio.Future[None] | None = None
-
-    def __init__(self, progress: Progress, count: int) -> None:
-        self._step, self._count = LoadStep(progress, count), count
-        self._watcher = (self._arrived,)
-        self.waiting = self._loaded = 0
-
-    def add(self, asset: Asset) -> None:
-        if asset.done:
-            self._loaded += 1
-        else:
-            self.waiting += 1
-            asset.watchers += self._watcher
-
-    def begin_waiting(self) -> asyncio.Future[None] | None:
-        if self.waiting and not self.failed:
-            self._future = asyncio.get_running_loop().create_future()
-        return self._future
-
-    def _arrived(self, asset: Asset) -> None:
-        self.waiting -= 1
-        self.failed = self.failed or asset.error
-        if not self.failed:
-            self._loaded += 1
-            self._step.update(self._loaded / self._count)
-        if (self.failed or not self.waiting) and self._future and not self._future.done():
-            self._future.set_result(None)
-
-    def end(self, *, succeeded: bool) -> None:
-        self._step.end(succeeded=succeeded)
+def _raise_first_error(assets: list[Asset]) -> None:
+    for asset in assets:
+        if asset.error:  # A new one for each waiter, since tracebacks and notes pile up.
+            raise AssetError(str(asset.error), asset.path) from asset.error.__cause__

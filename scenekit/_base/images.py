@@ -18,7 +18,7 @@ _LIMIT = f"{MAX_PIXELS // 10**6} million pixels"
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF", "TGA")
 _ORIENTATION = 0x0112
 # Pixels that are converted, or uploaded, in one call. Each such call holds up a frame.
-_STRIP = 512 * 512
+STRIP = 512 * 512
 
 
 @attrs.frozen(eq=False, repr=False, weakref_slot=False)
@@ -75,7 +75,7 @@ def pixels_of(image: Image, *, nearest: bool = False, unfringe: bool = False) ->
     unfringe = unfringe and image.has_transparency_data
     image = as_shown(image)
     (width, height), strips = image.size, []
-    rows = max(1, _STRIP // width)
+    rows = max(1, STRIP // width)
     for bottom in range(height, 0, -rows):
         top = max(0, bottom - rows)
         # With a row more on each side, for `_without_fringe` to look at.

@@ -70,6 +70,7 @@ async def gunfire(app, path):
 
 async def main(game, folder, path):
     async with SceneCoordinator(asset_root=folder) as app:
+        await app.assets.shared.sound("rain.wav")  # Opening the device may be slow.
         await app.boot(Wants(path))
         running = asyncio.create_task(app.run())
         await globals()[game](app, path)

@@ -30,7 +30,7 @@ needs_openal = pytest.mark.skipif(
 def play(tmp_path):
     for name, hz in (("town", TOWN), ("battle", BATTLE), ("rain", RAIN)):
         write_tone(tmp_path / f"{name}.wav", 0.25, hz=hz, rate=RATE)
-    shutil.copytree(HERE / "fixtures", tmp_path, dirs_exist_ok=True)
+    shutil.copytree(HERE / "fixtures", tmp_path, copy_function=shutil.copy, dirs_exist_ok=True)
     (tmp_path / "openal.conf").write_text(
         f"[general]\nfrequency={RATE}\nchannels=mono\nsample-type=int16\n"
         f"[wave]\nfile={tmp_path / 'out.wav'}\n"
