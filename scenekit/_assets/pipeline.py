@@ -23,6 +23,7 @@ WORKERS = max(2, min(8, CORES - 1))
 MAX_WAITING_BYTES = 64 << 20  # Decoded, and not yet uploaded.
 # Uploads get what the game leaves of the first figure in each frame, and at least the second.
 FRAME_SECONDS, MIN_UPLOAD_SECONDS = 0.012, 0.004
+_BYTES_A_SECOND = 2e9  # Roughly, so that a large upload does not begin just before a frame.
 _QUICK, _MANY = 0.0004, 32
 
 
@@ -117,7 +118,7 @@ class Pipeline:
         self._activate()
         budget = max(MIN_UPLOAD_SECONDS, FRAME_SECONDS - self._frames.work)
         self._is_finishing = True
-        while self._decoded and (self._closed or (self._spent < 1 and perf_counter() < until)):
+        while self._decoded and (self._closed or self._has_time(until)):
             with self._lock:
                 decoded = heapq.heappop(self._decoded)
             began = perf_counter()
@@ -131,6 +132,9 @@ class Pipeline:
             # Loading must end even if no frame ever comes.
             delay = 0.1 if self._frames.pumped else 0
             self._refill = asyncio.get_running_loop().call_later(delay, self.new_frame)
+
+    def _has_time(self, until: float) -> bool:
+        return self._spent < 1 and perf_counter() + self._decoded[0].size / _BYTES_A_SECOND < until
 
     def _step(self, decoded: _Decoded) -> None:
         try:

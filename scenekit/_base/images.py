@@ -16,6 +16,7 @@ MAX_PIXELS = 8192 * 8192  # In one image, or in all frames of an animation or a 
 _LIMIT = f"{MAX_PIXELS // 10**6} million pixels"
 # Listed, because Pillow also opens formats that run other programs.
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF", "TGA")
+_PLAIN = {("PNG", "RGBA"), ("PNG", "RGB"), ("JPEG", "RGB")}
 _ORIENTATION = 0x0112
 # Pixels that are converted, or uploaded, in one call. Each such call holds up a frame.
 STRIP = 512 * 512
@@ -47,6 +48,9 @@ def open_image(data: bytes) -> Iterator[Image]:
             size = f"{image.width} by {image.height}"
             raise ValueError(f"it is {size}, and the limit is {_LIMIT}. Scale it down.")
         image.decodermaxblock = len(data)  # One call, so it lets go of the GIL only once.
+        if image.width * image.height > 4 * STRIP and (image.format, image.mode) in _PLAIN:
+            # Its own way holds the GIL while it clears the memory, for most of a frame.
+            image.im = PIL.Image.new(image.mode, image.size).im
         yield image
 
 

@@ -269,3 +269,14 @@ async def test_too_many_frames_and_too_many_bytes(assets, tmp_path):
         file.truncate(257 << 20)
     with pytest.raises(AssetError, match="limit of 256 MB"):
         await assets.text("a.txt")
+
+
+@pytest.mark.parametrize("name", ["a.jpg", "a.png"])
+async def test_a_large_photo_or_animation_has_its_colours(assets, tmp_path, name):
+    first, second = (each.resize((1100, 1000), 0) for each in (COLORS, picture("RGB", BLUE, RED)))
+    first.save(
+        tmp_path / name, **({"save_all": True, "append_images": [second]} if "png" in name else {})
+    )
+    got = [corners(frame.image) for frame in (await assets.animation(name)).frames]
+    assert all(map(near, got[0], OPAQUE))
+    assert got[1:] == [OPAQUE[::-1]] * ("png" in name)

@@ -156,8 +156,8 @@ async def test_a_large_image_arrives_whole_over_several_frames(
     image = noise(2048, 3).resize((2048, 2100)).convert("RGBA")
     for y in range(0, 2100, 3):  # Some of these gaps lie at the edge of a strip.
         image.paste((0, 0, 0, 0), (0, y, 1024, y + 2))
-    image.save(tmp_path / "a.tga")
-    got = read(await game.wait(assets.image("a.tga")))
+    image.save(tmp_path / "a.png", compress_level=0)
+    got = read(await game.wait(assets.image("a.png")))
     assert game.frame > 1
     assert Image.composite(got, image, image).tobytes() == image.tobytes()
     assert got.getchannel("A").tobytes() == image.getchannel("A").tobytes()
