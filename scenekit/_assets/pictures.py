@@ -70,7 +70,8 @@ def decode_animation(file: AssetFile, style: Style, loop: bool) -> Pictures:
         check_frames(count, count * image.width * image.height)
         # An APNG may start with a picture that is only for viewers which cannot animate.
         for index in range(bool(image.info.get("default_image")), count):
-            image.seek(index)
+            if index:
+                image.seek(index)
             frames.append(style.pixels(image))
             times.append(image.info.get("duration", 0) / 1000 or USUAL_FRAME)
 
