@@ -14,7 +14,7 @@ from scenekit._stack.machine import Machine
 from scenekit._stack.scope import Cleanup, Release, Scope
 
 MAX_EFFECTS = 64  # Drivers run out at 256, which the music and the game's own players share.
-_TAIL = 0.5  # A device is a little behind, so an effect is closed this long after its end.
+_TAIL = 0.3  # A device is a little behind, so an effect is closed this long after its end.
 _HEARD = (State.ENTERING, State.AWAKE)
 
 

@@ -122,5 +122,4 @@ class PlayerOutput:
         self._player.pause()
 
     def close(self) -> None:
-        self._player.pause()
-        self._player.delete()
+        self._player.delete()  # To pause first would wait for a sound server once more.
