@@ -13,7 +13,7 @@ SOURCES = {path: ast.parse(path.read_text("utf-8")) for path in PACKAGE.rglob("*
 ORDER = (
     *("_base", "easing", "_stack", "_time", "_backend", "_input", "_saves", "_assets"),
     *("_audio", "_shaders", "filters", "transitions", "_app", "testing", "_tools"),
-    *("_run", "_pytest_plugin", "__main__", "__init__"),
+    *("_run", "dev", "_pytest_plugin", "__main__", "__init__"),
 )
 
 

@@ -50,6 +50,9 @@ class Compositor:
             self._scope.hold(Cleanup(lambda: objects.empty_batch(batch), Release.BATCHES))
         return self._overlay
 
+    def is_overlay(self, batch: object) -> bool:
+        return batch is not None and batch is self._overlay
+
     def draw(self, *, blank: bool = False) -> None:
         viewport = self._prepare()
         if self._surface.has_area:

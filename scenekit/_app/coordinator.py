@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import asyncio
 import functools
 import math
 import os
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import ExitStack
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar, TypeVarTuple
 
 import anyio
 
@@ -52,6 +53,9 @@ if TYPE_CHECKING:
     from scenekit._saves.reading import Migrations
     from scenekit._saves.store import SaveStore
     from scenekit.filters import Filter
+
+T = TypeVar("T")
+Args = TypeVarTuple("Args")
 
 
 class SceneCoordinator(Navigator):
@@ -188,6 +192,17 @@ class SceneCoordinator(Navigator):
         """Put the first scene on the empty stack."""
         return self.scenes.start(scene, transition=transition, on_conflict=on_conflict)
 
+    def start_task(self, fn: Callable[[*Args], Awaitable[T]], *args: *Args) -> asyncio.Task[T]:
+        """Run `fn(*args)` as a task that outlives scenes, even one that awaits it.
+
+        `quit` cancels it, and waits for it, once the scenes have exited.
+        """
+        if not self._core.scope.is_open:
+            raise SceneError("The app has quit, so it cannot own a task. Start it sooner.")
+        task = self._core.scope.start_call(fn, args)
+        task.outlives_awaiters = True
+        return task
+
     def save(self) -> SaveOperation:
         """Run all registered save work, and save the open slots. It outlives its caller."""
         return self._core.saving.save(self._machine)
@@ -247,7 +262,10 @@ class SceneCoordinator(Navigator):
 
     def add_filter(self, filter: Filter) -> AppRegistration:
         """Post-process the whole picture, apart from a virtual resolution's bars."""
-        return self._core.scope.hold(self._core.compositor.filters.add(filter))
+        core, chain = self._core, self._core.compositor.filters
+        link = chain.add(filter)
+        core.instrument.filter_added(type(filter).__name__, lambda: link in chain.links)
+        return core.scope.hold(link)
 
     async def screenshot(self, *, scene: AppScene | None = None) -> Image:
         """The window as the next frame would show it, or one `scene` alone, as an RGB image."""
@@ -321,6 +339,7 @@ class SceneCoordinator(Navigator):
         else:
             raise SceneError('app.saves needs a folder. Pass name="mygame", or save_dir=.')
         core.saving.clerk = clerk = clerk_of(store)
+        clerk.before_write = core.instrument.save_began
         clerk.stage = MainStage(core.machine, core.compositor)
         core.defer(store.flush, Release.DEVICES)
         core.defer(core.saving.save_open_slots, Release.DEVICES)  # The newer runs first.

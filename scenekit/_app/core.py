@@ -18,6 +18,7 @@ from scenekit._app.pane import Pane
 from scenekit._app.parts import Services, parts_of
 from scenekit._app.saving import Saving
 from scenekit._app.states import AppState, States
+from scenekit._audio.channel import Channel
 from scenekit._audio.mixer import Mixer
 from scenekit._backend.ports import Backend
 from scenekit._backend.pyglet.sprites import route_sprites
@@ -48,6 +49,15 @@ class AppInstrument(Instrument):
 
     def asset_arrived(self, path: str) -> None:
         """A file has been decoded. If this raises, its load fails."""
+
+    def save_began(self, slot: str) -> None:
+        """On the worker thread, before a slot's file is written. If this raises, the save fails."""
+
+    def sound_began(self, channel: Channel) -> None:
+        """An effect that belongs to the app has been started."""
+
+    def filter_added(self, name: str, is_there: Callable[[], bool]) -> None:
+        """The app has been given a filter."""
 
 
 class Core(Owner):
@@ -93,7 +103,7 @@ class Core(Owner):
         self.main = Pane(self.services, make_machine, on_conflict, owner=self)
         self.machine: Machine = self.main.machine
         self.scope = Scope("app", self.machine.runner)
-        self.mixer: Mixer = Mixer(backend, self.machine, self.scope)
+        self.mixer: Mixer = Mixer(backend, self.machine, self.scope, instrument.sound_began)
         self.states = States(self.machine.runner)
         self.compositor: Compositor = Compositor(self.main, self.scope)
 

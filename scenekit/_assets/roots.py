@@ -17,16 +17,20 @@ if TYPE_CHECKING:
 
 RootOption: TypeAlias = "str | os.PathLike[str] | Traversable | None"
 
-_script = getattr(sys.modules.get("__main__"), "__file__", None)
-SCRIPT_FOLDER = Path(_script).resolve().parent if _script else Path.cwd()
+_FIRST_FOLDER = Path.cwd()
 _roots: weakref.WeakKeyDictionary[Runner, Traversable] = weakref.WeakKeyDictionary()
+
+
+def script_folder() -> Path:
+    script = getattr(sys.modules.get("__main__"), "__file__", None)
+    return (_FIRST_FOLDER / script).resolve().parent if script else _FIRST_FOLDER
 
 
 def add_root(root: RootOption, app: Scope) -> Traversable:
     """It is fixed now, so that the working directory does not matter later."""
     if isinstance(root, str | os.PathLike):
         root = Path(root).absolute()
-    _roots[app.runner] = found = SCRIPT_FOLDER if root is None else root
+    _roots[app.runner] = found = script_folder() if root is None else root
     app.hold(Cleanup(lambda: _roots.pop(app.runner), Release.DEVICES))
     return found
 

@@ -126,6 +126,10 @@ class AppAudio(Audio):
         return [SoundInfo(each.name, each.gain, each.time) for each in self._mixer.heard()]
 
 
+def channel_of(voice: Voice) -> Channel:
+    return voice._channel
+
+
 def _check_sound(sound: object, loader: str) -> None:
     if not is_replayable(sound):
         raise TypeError(

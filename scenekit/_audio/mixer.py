@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import collections
+from collections.abc import Callable
 from typing import Any
 
 from scenekit._audio.channel import Channel
@@ -19,8 +20,11 @@ _HEARD = (State.ENTERING, State.AWAKE)
 
 
 class Mixer:
-    def __init__(self, backend: Backend, main: Machine, app: Scope) -> None:
+    def __init__(
+        self, backend: Backend, main: Machine, app: Scope, on_app_sound: Callable[[Channel], None]
+    ) -> None:
         self._backend, self._main, self._app = backend, main, app
+        self._on_app_sound = on_app_sound
         self.volumes = Volumes()
         self.music = Music(backend, main, app)
         self._effects: dict[Channel, Scope] = {}  # The oldest is first.
@@ -45,6 +49,8 @@ class Mixer:
             owner.hold(Cleanup(lambda: self._end_all(owner)))
         self._effects[channel] = owner
         self._update_effect(channel, owner, 0.0)
+        if owner is self._app:
+            self._on_app_sound(channel)
         return channel
 
     def _least_missed(self) -> Channel:

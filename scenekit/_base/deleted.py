@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import functools
 from typing import Any
+
+from scenekit._base.classes import for_each_class
 
 
 def is_deleted(obj: Any) -> bool:
@@ -17,6 +18,6 @@ def is_deleted(obj: Any) -> bool:
     return bool(lines) and not getattr(obj, "_boxes", True) and any(line.boxes for line in lines)
 
 
-@functools.lru_cache(256)
+@for_each_class
 def _is_pyglets(kind: type) -> bool:
     return any(base.__module__.startswith("pyglet.") for base in kind.__mro__)

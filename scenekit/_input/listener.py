@@ -69,6 +69,7 @@ class Listener:
         # Objects with pyglet handlers, each with the player whose events it wants.
         self.objects: Registry[tuple[object, int | None]] = Registry()
         self.scene: object = None  # The scene whose own context this is. It listens last.
+        self.polled: set[str] = set()  # The actions that it has been asked about.
         self._seen: dict[InputSource, _Press] = {}
 
     @property
@@ -86,6 +87,7 @@ class Listener:
     def ways(self, action: str, player: int | None, *, down: bool = False) -> list[float]:
         """How hard an action is pushed left, right, down and up."""
         (actions := self.actions).check(action)
+        self.polled.add(action)
         ways, devices = [0.0, 0.0, 0.0, 0.0], self.shared.devices
         for source, strength in devices.strengths.items() if self.is_focused else ():
             if not down or source in devices.down:
@@ -98,6 +100,7 @@ class Listener:
 
     def has_edge(self, slot: Slot, *, release: bool) -> bool:
         self.actions.check(slot[1])
+        self.polled.add(slot[1])
         shared = self.shared
         first = shared.frame if shared.polled_from is None else shared.polled_from
         return self.holds.edges.get((slot, release), -1) >= first

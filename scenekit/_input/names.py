@@ -62,16 +62,16 @@ MOUSE_BUTTONS = {"mouse:left": 1, "mouse:middle": 2, "mouse:right": 4, "mouse:4"
 MOUSE_NAMES = {button: name for name, button in MOUSE_BUTTONS.items()}
 
 PAD_AXES = ("pad:leftx", "pad:lefty", "pad:rightx", "pad:righty")
-_PAD_BUTTONS = (
-    "a b x y back start guide leftshoulder rightshoulder leftstick rightstick "
-    "lefttrigger righttrigger left right down up"
+PAD_BUTTONS = (
+    *("a", "b", "x", "y", "back", "start", "guide", "leftshoulder", "rightshoulder"),
+    *("leftstick", "rightstick", "lefttrigger", "righttrigger", "left", "right", "down", "up"),
 )
 _CONTROLS = (
     *KEYS,
     *MODIFIER_KEYS,
     *MOUSE_BUTTONS,
     *("mouse:wheelup", "mouse:wheeldown"),
-    *(f"pad:{button}" for button in _PAD_BUTTONS.split()),
+    *(f"pad:{button}" for button in PAD_BUTTONS),
     *(axis + sign for axis in PAD_AXES for sign in "-+"),
 )
 

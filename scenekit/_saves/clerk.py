@@ -32,6 +32,7 @@ class Clerk:
     def __init__(self, report: Report, version: Callable[[], int]) -> None:
         self.registered: dict[type, kinds.Converter] = {}
         self._report, self._version = report, version
+        self.before_write: Callable[[str], None] = lambda slot: None
         self._follower = Follower()
         self._opened: dict[SlotState, None] = {}  # Each slot that is open, or has been.
 
@@ -137,6 +138,9 @@ class Clerk:
             return DiskJob(Known(open_(slot.order)), self._report, finish)
         return self.read(slot, "it cannot be opened", open_, finish)
 
+    def open_values(self) -> dict[str, object]:
+        return {slot.name: order.value for slot in self._opened if (order := slot.order)}
+
     def savers(self, *, after_leaving: bool = False) -> list[Callable[[], DiskJob[None]]]:
         """A function for each open slot, which saves it if it has changed."""
         slots = (slot for slot in self._opened if slot.order)
@@ -184,7 +188,7 @@ class Clerk:
         scenes: Sequence[Scene] = [entry.scene for entry in entries if entry.scene.restorable]
         if order.is_standing:  # The disk may have failed just as the player left for the title.
             scenes = slot.unsaved_place = scenes or slot.unsaved_place
-        open_values = [o.value for each in self._opened if (o := each.order)] if scenes else []
+        open_values = list(self.open_values().values()) if scenes else []
         with explained(slot.name, _WRITING):
             return Draft(order, scenes, open_values, self.registered)
 

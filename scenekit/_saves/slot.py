@@ -28,9 +28,11 @@ class SlotState:
     _understood: str | None = None  # The digest of the last file that was read or written.
     _unread: bytes | None = None  # The file that the last read failed on.
 
-    def __init__(self, files: SlotFiles, recovered: set[str]) -> None:
+    def __init__(
+        self, files: SlotFiles, recovered: set[str], before_write: Callable[[], None]
+    ) -> None:
         self.files, self.name, self._recovered = files, files.name, recovered
-        self._game = object()
+        self._before_write, self._game = before_write, object()
 
     def load(self, version: int, *, with_data: bool = True) -> Save | None:
         files = self.files
@@ -118,6 +120,7 @@ class SlotState:
         self._stored = None
         try:
             text, parts = draft.encode(version)
+            self._before_write()
             self.files.set_aside(self._unread or b"")
             written = self.files.store(version, text, parts, draft.keep)
         except BaseException:

@@ -212,7 +212,8 @@ class SaveStore:
         name = str.__str__(slot)
         stem = name if isinstance(slot, NamelessSlot) else stem_for(slot)
         if (state := self._slots.get(stem)) is None:
-            state = SlotState(SlotFiles(self.directory, stem, name), self.recovered)
+            files, clerk = SlotFiles(self.directory, stem, name), self._clerk
+            state = SlotState(files, self.recovered, lambda: clerk.before_write(name))
             self._slots[stem] = state
         return state
 

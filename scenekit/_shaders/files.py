@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from scenekit._assets.files import AssetError, AssetFile, explain, normalize
-from scenekit._assets.roots import SCRIPT_FOLDER, running_root
+from scenekit._assets.roots import running_root, script_folder
 from scenekit._base.errors import ShaderError
 
 T = TypeVar("T")
@@ -30,7 +30,7 @@ class Later(Generic[T]):
 
     @functools.cached_property
     def value(self) -> T:
-        file = AssetFile(running_root() or SCRIPT_FOLDER, self._path)
+        file = AssetFile(running_root() or script_folder(), self._path)
         try:
             return self._decode(file.read())
         except ShaderError:

@@ -27,6 +27,7 @@ class Role(enum.Enum):
     SAVE = enum.auto()  # It cannot call `save`.
     CLOSE_REQUEST = enum.auto()  # Its navigations queue.
     MADE_UP_RELEASE = enum.auto()  # Its navigations are ignored.
+    TRANSITION = enum.auto()  # What it draws must go when it ends.
 
 
 class Activity:

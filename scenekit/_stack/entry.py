@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 import enum
 from collections.abc import Awaitable, Callable, Iterator
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -95,7 +94,7 @@ class Entry(Scope):
 
     def start_task(
         self, work: Callable[[], Awaitable[T]], what: str, role: Role = Role.TASK
-    ) -> asyncio.Task[T]:
+    ) -> Job[T]:
         if self.state is State.NEW:
             raise self._refusal(what, "has not begun to load")
         return super().start_task(work, what, role)

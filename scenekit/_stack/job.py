@@ -50,6 +50,7 @@ class Job(EagerTask[T]):
 
     patience = Patience.UNLIMITED
     stopped = False
+    outlives_awaiters = False
     error: BaseException | None = None
     """What the code raised. A cancellation counts only if `stop` did not cause it."""
     ended_idly = True
@@ -110,11 +111,17 @@ class Job(EagerTask[T]):
         runner = self.activity.runner
         if not self.over.done and blocking(runner and runner.root):
             self.activity.blocking = True  # The stack waits for whatever a hook waits for.
+        if self.outlives_awaiters and not self.done():
+            return asyncio.shield(self).__await__()
         return super().__await__()
+
+    def frames(self) -> list[types.FrameType]:
+        """Those of the code that is waiting, outermost first."""
+        return frames_in(self._awaited)
 
     def place(self) -> str | None:
         """The innermost line of the game's own that it is waiting at."""
-        for frame in reversed(frames_in(self._awaited)):
+        for frame in reversed(self.frames()):
             module = frame.f_globals.get("__name__", "")
             if not module.startswith(("asyncio.", "anyio.", "scenekit.")):
                 return f"{frame.f_code.co_filename}:{frame.f_lineno}"
@@ -190,7 +197,7 @@ class Job(EagerTask[T]):
             return False
         catcher = thrown.__traceback__.tb_frame
         is_wait_for = catcher.f_code is asyncio.wait_for.__code__
-        return is_wait_for and catcher not in frames_in(self._awaited)
+        return is_wait_for and catcher not in self.frames()
 
     def _start_timer(self) -> None:
         if not self.over.done:

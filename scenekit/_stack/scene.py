@@ -71,12 +71,7 @@ class Scene:
 
     def start_task(self, fn: Callable[[*Args], Awaitable[T]], *args: *Args) -> asyncio.Task[T]:
         """Run `fn(*args)` as a task that is cancelled, and awaited, before this scene exits."""
-        if not callable(fn):
-            raise TypeError(
-                f"{self.name}.start_task() needs an async function, not {fn!r}. "
-                "Write start_task(work, argument), without calling work."
-            )
-        return entry_of(self).start_task(lambda: fn(*args), getattr(fn, "__name__", "task"))
+        return entry_of(self).start_call(fn, args)
 
     def defer(self, cleanup: Callable[[], object]) -> AppRegistration:
         """Call `cleanup`, plain or async, straight after `exit`. The last one runs first.

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 import enum
 from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar
@@ -107,13 +106,22 @@ class Scope:
 
     def start_task(
         self, work: Callable[[], Awaitable[T]], what: str, role: Role = Role.TASK
-    ) -> asyncio.Task[T]:
+    ) -> Job[T]:
         """Run `work()` until the scope ends. An error is reported."""
         if not self.is_open:
             raise self._refusal(what, "is leaving")
         job = Job(Activity(what, self.runner, self, role), work, self.runner)
         self.tasks[job] = None
         return job
+
+    def start_call(self, fn: Callable[..., Awaitable[T]], args: tuple[object, ...]) -> Job[T]:
+        """For the public `start_task`."""
+        if not callable(fn):
+            raise TypeError(
+                f"{self.name}.start_task() needs an async function, not {fn!r}. "
+                "Write start_task(work, argument), without calling work."
+            )
+        return self.start_task(lambda: fn(*args), getattr(fn, "__name__", "task"))
 
     def _refusal(self, what: str, when: str) -> SceneError:
         return SceneError(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from scenekit._stack.activity import Activity
+from scenekit._stack.activity import Activity, Role
 from scenekit._stack.job import Job
 from scenekit._stack.operation import Operation, Phase
 from scenekit._stack.ports import Playback
@@ -56,4 +56,4 @@ class Show:
         await self._playback.scope.release(self._fail)
 
     def _activity(self, phase: str) -> Activity:
-        return Activity(f"a transition's {phase}", self._runner)
+        return Activity(f"a transition's {phase}", self._runner, role=Role.TRANSITION)

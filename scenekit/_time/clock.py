@@ -6,7 +6,7 @@ import asyncio
 import heapq
 import itertools
 import math
-from collections.abc import AsyncIterator, Awaitable, Callable, Generator
+from collections.abc import AsyncIterator, Awaitable, Callable, Generator, Iterator
 from typing import Any
 
 from scenekit._base.color import channels
@@ -298,6 +298,14 @@ def hold(clock: GameClock, check_wait: CheckWait | None) -> None:
 def active_timers(clock: GameClock) -> list[Timer]:
     calls = (entry[2] for entry in clock._timers + clock._fresh)
     return [timer for timer in (*calls, *clock._tweens) if timer.active]
+
+
+def times_left(clock: GameClock) -> Iterator[tuple[float, bool]]:
+    """The real seconds until each timer ends or next fires, and whether it repeats."""
+    for timer in active_timers(clock) if clock.scale and not clock.paused else ():
+        assert isinstance(timer, _Call | _Tween)
+        count, repeats = (timer.count, timer.repeat) if isinstance(timer, _Call) else (1, False)
+        yield (timer.start + count * timer.seconds - clock.time) / clock.scale, repeats
 
 
 def close(clock: GameClock) -> None:

@@ -33,22 +33,36 @@ class Controls:
     def __init__(self, send: Callable[..., None], players: Players) -> None:
         self._send, self._players = send, players
         self.pointer = (0.0, 0.0)
+        self.has_focus = True
         self._down: set[str] = set()
         self._locks = 0
         self._pads: dict[int, Gamepad] = {}
 
-    def set(self, name: str | int, *, down: bool) -> None:
+    def set(self, name: str | int, *, down: bool, player: int = 0) -> None:
         chord = parse_chord(name if isinstance(name, str) else names.key_name(name))
         modifiers = [keys[0] for m, keys in names.MODIFIER_KEYS.items() if m in chord.modifiers]
         controls = [*modifiers, chord.controls[0].removeprefix("pos:")]
         for control in controls if down else reversed(controls):
-            self._set(control, down)
+            if control.startswith("pad:"):
+                way = control[-1] if control[-1] in "+-" else ""
+                self.pad(control.removesuffix(way), down * (-1.0 if way == "-" else 1.0), player)
+            else:
+                self._set(control, down)
+
+    def let_go(self) -> None:
+        """Release every key and button, and centre every stick."""
+        for control in sorted(self._down):
+            self._set(control, False)
+        for player, pad in self._pads.items():
+            for name in [name for name, value in pad.values.items() if value]:
+                self.pad(name, 0.0, player)
+
+    def is_down(self, name: str, player: int) -> bool:
+        control = parse_chord(name).control.removeprefix("pos:")
+        values = self._pads[player].values if player in self._pads else {}
+        return control in self._down or bool(values.get(control.rstrip("+-")[4:]))
 
     def _set(self, control: str, down: bool) -> None:
-        if control.startswith("pad:"):
-            way = control[-1] if control[-1] in "+-" else ""
-            self.pad(control.removesuffix(way), down * (-1.0 if way == "-" else 1.0))
-            return
         bits, change = self._modifier_bits(), "press" if down else "release"
         is_repeat = down and control in self._down
         self._down.add(control) if down else self._down.discard(control)
@@ -81,6 +95,7 @@ class Controls:
         return sum(masks, self._locks)
 
     def focus(self, focused: bool) -> None:
+        self.has_focus = focused
         if not focused:
             self._down.clear()  # The window will not see them come up.
         self._send("on_activate" if focused else "on_deactivate")

@@ -11,17 +11,18 @@ from typing import TYPE_CHECKING
 
 from scenekit._app.scene import AppScene
 from scenekit._backend.pyglet.census import Census
+from scenekit._backend.viewport import Size
 from scenekit._base.errors import EXITS
 from scenekit._stack.operation import SceneOperation
 from scenekit._stack.request import check_transition_type
 from scenekit.testing._images import differing
-from scenekit.testing._pilot import Pilot, recorder_of, stepper_of
+from scenekit.testing._pilot import Pilot, recorder_of, rig_of
 from scenekit.transitions._base import Transition
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-SIZE = (64, 36)
+SIZE, LARGER = (64, 36), (128, 96)
 OLD, NEW, NEWER = (200, 40, 40), (40, 80, 200), (40, 200, 80)
 
 
@@ -47,6 +48,11 @@ class _Flat(AppScene):
         self.clear_color = color
 
 
+class _NeverReady(AppScene):
+    async def load(self) -> None:
+        await asyncio.Event().wait()
+
+
 async def check_transition(effect: Transition) -> None:
     """Play `effect` offscreen as games might. Raises `AssertionError`, naming a broken rule."""
     check_transition_type(effect)
@@ -69,6 +75,11 @@ async def check_transition(effect: Transition) -> None:
             await _check_sharing(effect, film)
             assert not changed(), f"it changed its own {changed()}"
         await _check_interruptions(effect, len(film))
+        with _rule(effect, "hide the whole screen while the scenes swap"):
+            await _check_cover(effect, SIZE)
+        with _rule(effect, "follow a resize of the window, by reading ctx.size on each frame"):
+            await _check_cover(effect, LARGER)
+            await _check_resized_reveal(effect)
 
 
 @contextlib.contextmanager
@@ -82,10 +93,10 @@ def _rule(effect: Transition, rule: str) -> Iterator[None]:
 
 
 @contextlib.asynccontextmanager
-async def _pilot() -> AsyncIterator[Pilot]:
-    async with Pilot(SIZE, gl=True, timeout=30) as pilot:
-        stepper_of(pilot).patience = 0
-        await pilot.app.boot(_Flat(OLD))
+async def _pilot(size: Size = SIZE, color: tuple[int, int, int] = OLD) -> AsyncIterator[Pilot]:
+    async with Pilot(size, gl=True, timeout=30) as pilot:
+        rig_of(pilot).stepper.patience = 0
+        await pilot.app.boot(_Flat(color))
         await pilot.step()
         yield pilot
 
@@ -109,6 +120,44 @@ async def _expect(pilot: Pilot, color: tuple[int, int, int]) -> None:
     await pilot.step()
     shown = pilot.screenshot().getcolors()
     assert shown == [(SIZE[0] * SIZE[1], color)], "something of it was drawn after its end"
+
+
+async def _check_cover(effect: Transition, size: Size) -> None:
+    """What hides a scene looks the same, whichever scene that is."""
+    if effect.needs_from or type(effect).cover is Transition.cover:
+        return  # The old picture is the cover, or it is a cut.
+    shots = []
+    for color in (OLD, NEWER):
+        async with _pilot(color=color) as pilot:
+            pilot.app.replace(_NeverReady(), transition=effect)
+            film: list[Image] = []
+            await pilot.step(0)
+            await pilot.resize(*size)
+            while "_NeverReady load" not in pilot.timeline:
+                await _shoot(pilot, film)
+            for _ in range(2):
+                await _shoot(pilot, film)
+            shots.append(film[-1])
+    seen = differing(shots[0], shots[1], 24)[1]
+    assert seen < 0.02, f"{seen:.0%} of the old scene could still be seen"
+
+
+async def _check_resized_reveal(effect: Transition) -> None:
+    """It must go on about as if it had begun at the new size."""
+    shares = []
+    for size in (SIZE, LARGER):
+        async with _pilot(size) as pilot:
+            operation, film = pilot.app.replace(_Flat(NEW), transition=effect), list["Image"]()
+            while not operation.committed:
+                await _shoot(pilot, film)
+            await pilot.resize(*LARGER)
+            rest = await film_of(pilot, operation)
+            await pilot.step()
+            shares.append([differing(shot, pilot.screenshot(), 8)[1] for shot in rest])
+    for resized, usual in zip(*shares, strict=False):
+        assert abs(resized - usual) < 0.3, (
+            f"it then hid {resized:.0%} of the screen, not {usual:.0%}"
+        )
 
 
 async def _check_sharing(effect: Transition, expected: list[Image]) -> None:

@@ -5,30 +5,33 @@ from __future__ import annotations
 import asyncio
 import contextlib
 import os
-import tempfile
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NoReturn, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar, get_args
 
-from scenekit._app.coordinator import SceneCoordinator, core_of
-from scenekit._backend.pyglet.scripted import ScriptedPlatform
+from scenekit._app.coordinator import SceneCoordinator
 from scenekit._backend.viewport import Size, check_size
 from scenekit._base.errors import SceneError, check_seconds
 from scenekit._base.pending import let_errors_surface
-from scenekit._base.turns import others_are_ready
-from scenekit._input.router import dispatcher_of
-from scenekit._stack.activity import current
-from scenekit.testing._controls import Controls
+from scenekit.testing._checks.allowing import Allowed
+from scenekit.testing._checks.focus import check_focus
+from scenekit.testing._checks.leaks import Leaks
+from scenekit.testing._checks.pausing import pause
+from scenekit.testing._checks.remains import Remains
+from scenekit.testing._checks.rest import rest
+from scenekit.testing._faults import Failure, Interruption, Intruder, Visitor
 from scenekit.testing._images import compare, write_gif
-from scenekit.testing._leaks import Leaks
+from scenekit.testing._moves import Move, move
 from scenekit.testing._recorder import Recorder
-from scenekit.testing._stepper import FRAME, Hang, Stepper
-from scenekit.testing._virtual import VirtualLoop, VirtualTiming
+from scenekit.testing._rig import Rig
+from scenekit.testing._stepper import FRAME, Hang
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 T = TypeVar("T")
+
+SIZE = (640, 360)
 
 
 class Pilot:
@@ -42,6 +45,9 @@ class Pilot:
         gl: Draw with real OpenGL, offscreen. Without it, `draw` is never called.
         check_leaks: Fail if a task, timer, handler, asset or GL object outlives its scene.
         timeout: Game seconds after which a wait counts as a hang.
+        allow: What `check` and `pause` are to let pass, such as `["sound: Title", "blur"]`.
+        virtual_wall_clock: Make `time.time`, `monotonic` and `perf_counter` follow the frames,
+            within the game's own modules.
         options: For `SceneCoordinator`. Saves go to a temporary folder unless `save_dir` is given.
     """
 
@@ -49,61 +55,71 @@ class Pilot:
 
     def __init__(
         self,
-        size: Size = (640, 360),
+        size: Size = SIZE,
         *,
         gl: bool = False,
         check_leaks: bool = True,
         timeout: float = 60.0,
+        allow: Iterable[str] = (),
+        virtual_wall_clock: bool = False,
         **options: Any,
     ) -> None:
-        self.frame = 0
-        """How many frames have been stepped."""
         self._recorder: Recorder = options.pop("instrument", None) or Recorder()
         self.timeline: list[str] = self._recorder.timeline
         """Every hook and app state so far, as in `["boot", "load", "Title enter", "active"]`.
         A scene's `load` is listed only if it has one."""
         self._size, self._gl, self._options = check_size("size", size), gl, options
         self._timeout, self._check_leaks = check_seconds("timeout", timeout), check_leaks
+        self._allowed, self._has_virtual_wall_clock = Allowed(allow), virtual_wall_clock
         self._undo = contextlib.ExitStack()
 
     async def __aenter__(self) -> Self:
         with contextlib.ExitStack() as undo:
-            recorder = self._recorder
-            self._loop = VirtualLoop(undo, recorder, lambda: self._stepper.is_stepping)
-            self._stepper = Stepper(self._loop.settle, self._frame)
-            timing = VirtualTiming(self._loop)
-            self._platform = ScriptedPlatform(
-                self._size, timing, undo, gl=self._gl, window=self._options.get("window")
+            self._rig = rig = Rig(
+                undo, self._recorder, self._size, self._options, gl=self._gl, timeout=self._timeout
             )
-            options = {**self._options, "backend": self._platform.backend, "instrument": recorder}
-            if options.get("save_dir") is None:
-                options["save_dir"] = undo.enter_context(tempfile.TemporaryDirectory())
-            self.app = SceneCoordinator(**options)
-            self._core = core = core_of(self.app)
-            players = dispatcher_of(self.app.input).shared.devices.players
-            self._controls = Controls(self._platform.send, players)
-            core.frames.pumped = core.errors.is_awaited = True
-            recorder.attach(self.app, self._await_operation, strict=not options.get("on_error"))
-            self._leaks = Leaks(core, recorder, self._loop, undo) if self._check_leaks else None
+            self.app, self._stepper, self._platform = rig.app, rig.stepper, rig.platform
+            self._controls, self._remains = rig.controls, Remains(rig, self._allowed, undo)
+            self._leaks = (
+                Leaks(rig.core, rig.recorder, rig.loop, undo) if self._check_leaks else None
+            )
+            if self._leaks:
+                rig.after_settling = self._leaks.after_frame
+            if self._has_virtual_wall_clock:
+                rig.wall.stand_in(undo)
             self._undo = undo.pop_all()
         return self
 
     async def __aexit__(self, kind: object, error: BaseException | None, trace: object) -> None:
         with self._undo:
             await self._stepper.step(0)
-            if self._leaks:
-                self._leaks.before_quit()
-            quitting = self.app.quit()
-            if not await self._stepper.until(lambda: quitting.done, self._timeout + 600):
-                self._hang("quit()", self._timeout)
-            await let_errors_surface()
+            await self._quit()
             leaks = await self._leaks.after_quit() if self._leaks else None
             if not isinstance(error, Hang):  # Which says more than the timeout that follows it.
                 self._recorder.raise_errors()
             if leaks and error is None:
                 raise leaks
 
+    async def quit(self) -> None:
+        """Quit the game now, and wait until it has saved and exited."""
+        await self._quit()
+        self._recorder.raise_errors()
+
+    async def _quit(self) -> None:
+        self._recorder.to_fail.clear()  # No game can get over the failure of its last save.
+        if self._leaks:
+            self._leaks.before_quit()
+        quitting = self.app.quit()
+        if not await self._stepper.until(lambda: quitting.done, self._timeout + 600):
+            self._rig.hang("quit()", self._timeout)
+        await let_errors_surface()
+
     # Time.
+
+    @property
+    def frame(self) -> int:
+        """How many frames have been stepped."""
+        return self._rig.frame
 
     async def step(self, frames: int = 1) -> None:
         """Run whole frames of 1/60 s. With 0, just let the game's tasks run."""
@@ -126,88 +142,98 @@ class Pilot:
         return task.result()
 
     async def until(self, condition: Callable[[], object], *, timeout: float | None = None) -> None:
-        """Step frames until `condition()` is true."""
+        """Step frames until `condition()` is true. If the game crashes, this raises its error."""
         await self._until(condition, "The condition", timeout)
 
     async def _until(self, done: Callable[[], object], what: object, timeout: float | None) -> None:
         seconds = self._timeout if timeout is None else check_seconds("timeout", timeout)
-        if not await self._stepper.until(done, seconds):
-            self._hang(what, seconds)
+        await self._rig.until(done, what, seconds)
 
-    async def _await_operation(self, future: asyncio.Future[None]) -> None:
-        in_game = (activity := current.get()) is not None and activity.runner is not None
-        if not in_game and not await self._stepper.follow(future, self._timeout):
-            self._hang("An operation", self._timeout)
-        await future
+    async def check(self) -> bool:
+        """Let go of every key, let the game come to rest, and fail if it is in a bad way.
 
-    def _hang(self, what: object, seconds: float) -> NoReturn:
-        app = self.app
-        names = ", ".join(scene.name for scene in app.scenes.scenes()[-8:]) or "empty"
-        operations, job = self._core.main.progress()
-        if operations and job:
-            place = job.place()
-            where = (
-                f"{operations[0]} is waiting in {job.activity}{f', at {place}' if place else ''}."
-            )
-        else:
-            where = f"{operations[0]} is in flight." if operations else "No operation is in flight."
-        raise Hang(
-            f"{what} was still not done after {seconds:g} s of game time. The app's state is "
-            f"{app.state} and its stack is: {names}. {where}"
-        ) from app.failure
+        Returns `False` if an async action is still unfinished, as when it waits for a dialog.
+        """
+        self._controls.let_go()
+        is_at_rest = await rest(self._rig)
+        self._recorder.raise_errors()
+        self._remains.check()
+        if is_at_rest:
+            await check_focus(self._rig, self._allowed)
+        return is_at_rest
 
-    async def _frame(self) -> None:
-        app, loop = self.app, self._loop
-        self.frame += 1
-        loop.advance(FRAME)
-        self._core.scope.call("events", self._platform.pump)
-        if others_are_ready():
-            await loop.settle()
-        app.update(FRAME)
-        if others_are_ready():
-            await loop.settle()
-        app.draw()
-        for observer in self._recorder.after_frame:
-            observer()
-        await loop.settle()
-        if self._leaks:
-            self._leaks.after_frame()
+    # Mishaps.
+
+    async def pause(self, seconds: float) -> None:
+        """Suspend the game for a while, and fail if a scene's timers run on meanwhile."""
+        await pause(self._rig, check_seconds("pause(seconds)", seconds), self._allowed)
+
+    def interrupt(self, how: Interruption) -> None:
+        """Navigate, as some other part of a game might at any moment.
+
+        `"replace"` and `"push"` bring a plain scene called Intruder, and a pushed one soon leaves
+        again. `"back"` pops a scene if there are two, or else cancels what is in flight.
+        """
+        app, in_flight = self.app, self._recorder.in_flight()
+        if _one_of("interrupt", how, Interruption) != "back":
+            app.replace(Intruder()) if how == "replace" else app.push(Visitor())
+        elif app.scenes.count > 1 and all(op.request.scenes for op in in_flight):
+            app.pop()
+        elif in_flight and in_flight[0].plan:
+            in_flight[0].cancel()
+
+    def fail_next(self, what: Failure) -> None:
+        """Make the next `"load"` of an asset fail, or the next `"save"` to `app.saves`."""
+        self._recorder.to_fail.add(_one_of("fail_next", what, Failure))
 
     # Input. It takes the path of a real window's.
 
-    def key_down(self, name: str | int) -> None:
+    @contextlib.contextmanager
+    def _sending(self, input: Move) -> Iterator[None]:
+        self._recorder.sending(input)
+        yield
+        self._recorder.sent(input)
+
+    def key_down(self, name: str | int, *, player: int = 0) -> None:
         """Press and hold a key, chord or button: `space`, `ctrl+s`, `mouse:left`, `pad:a`.
 
-        For a key that is down already, it is the keyboard's auto-repeat.
+        For a key that is down already, it is the keyboard's auto-repeat. `player` picks a gamepad.
         """
-        self._controls.set(name, down=True)
+        with self._sending(move("key_down", name, player=player)):
+            self._controls.set(name, down=True, player=player)
 
-    def key_up(self, name: str | int) -> None:
+    def key_up(self, name: str | int, *, player: int = 0) -> None:
         """Let go of what `key_down` pressed."""
-        self._controls.set(name, down=False)
+        with self._sending(move("key_up", name, player=player)):
+            self._controls.set(name, down=False, player=player)
 
-    async def press(self, name: str | int, *, hold: float = FRAME) -> None:
+    async def press(self, name: str | int, *, hold: float = FRAME, player: int = 0) -> None:
         """Hold a key for `hold` seconds, let go, and step one more frame."""
-        self.key_down(name)
+        self.key_down(name, player=player)
         await self.advance(hold)
-        self.key_up(name)
+        self.key_up(name, player=player)
         await self.step()
 
     async def type(self, text: str) -> None:
         """Send `text` to `on_text`, a character at a time, without pressing any key."""
-        for character in text:
-            self._platform.send("on_text", character)
+        with self._sending(move("type", text)):
+            for character in text:
+                self._platform.send("on_text", character)
         await self.step()
 
     async def move(self, x: float, y: float) -> None:
         """Move the pointer, in window pixels from the bottom left. With a button down it drags."""
-        self._controls.move(x, y)
+        self._point_at(x, y)
         await self.step()
 
     async def click(self, x: float, y: float, button: str = "left") -> None:
         """Move the pointer, in window pixels from the bottom left, and click."""
-        self._controls.move(x, y)
+        self._point_at(x, y)
         await self.press("mouse:" + button.removeprefix("mouse:"))
+
+    def _point_at(self, x: float, y: float) -> None:
+        with self._sending(move("move", x, y)):
+            self._controls.move(x, y)
 
     async def drop(self, x: float, y: float, *paths: str | os.PathLike[str]) -> None:
         """Drop files on the window, at window pixels from the bottom left."""
@@ -217,7 +243,8 @@ class Pilot:
     async def pad(self, name: str, value: float | None = None, *, player: int = 0) -> None:
         """Tap a gamepad's button, or set a button or axis to `value`: `pad("leftx", -0.5)`."""
         for level in (1.0, 0.0) if value is None else (value,):
-            self._controls.pad(name, level, player)
+            with self._sending(move("pad", name, level, player=player)):
+                self._controls.pad(name, level, player)
             await self.step()
 
     async def unplug(self, *, player: int = 0) -> None:
@@ -277,9 +304,15 @@ class Pilot:
         write_gif(frames or [self.screenshot()], Path(path), every * FRAME)
 
 
+def _one_of(method: str, given: T, choices: object) -> T:
+    if given not in get_args(choices):
+        raise ValueError(f"{method}() takes one of {get_args(choices)}, not {given!r}.")
+    return given
+
+
 def recorder_of(pilot: Pilot) -> Recorder:
     return pilot._recorder
 
 
-def stepper_of(pilot: Pilot) -> Stepper:
-    return pilot._stepper
+def rig_of(pilot: Pilot) -> Rig:
+    return pilot._rig

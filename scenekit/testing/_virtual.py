@@ -75,6 +75,9 @@ class VirtualLoop:
         while self._timers and self._timers[0][0] <= self.now + 1e-6:
             self._loop.call_soon(_fire, heapq.heappop(self._timers)[2])
 
+    def times_left(self) -> list[float]:
+        return [due - self.now for due, _, handle in self._timers if not handle.cancelled()]
+
     def _call_at(self, real: Any, when: float, fn: Any, *args: Any, context: Any = None) -> Any:
         if not self.owner():
             return real(when, fn, *args, context=context)

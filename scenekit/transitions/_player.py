@@ -99,6 +99,9 @@ class Run:
             self.scope.hold(Cleanup(lambda: objects.empty_batch(batch), Release.BATCHES))
         return self._batch
 
+    def has_batch(self, batch: object) -> bool:
+        return batch is self._batch
+
     async def cover(self) -> None:
         frames, scenery = self.screen.frames, self.scenery
         scenery.retakes_old = self.live_cover and self.transition.needs_from

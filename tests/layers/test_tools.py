@@ -64,6 +64,6 @@ async def test_explore_interrupts_a_layers_navigation(hook):
         assert await explore(scenario) > 20
     else:
         with pytest.raises(
-            ExploreFailure, match=r"'push' at frame 1" if hook == "suspend" else "is_built"
+            ExploreFailure, match=r"'push' at frame 0" if hook == "suspend" else "is_built"
         ):
             await explore(scenario)

@@ -198,10 +198,10 @@ class Curtain(PhasedTransition):
     duration = 0.1
 
     def setup(self, ctx):
-        ctx.state.cloth = Rectangle(0, 0, 0, ctx.size[1], BLACK, batch=ctx.batch)
+        ctx.state.cloth = Rectangle(0, 0, 0, 0, BLACK, batch=ctx.batch)
 
     def paint(self, ctx, coverage):
-        ctx.state.cloth.width = ctx.size[0] * coverage
+        ctx.state.cloth.width, ctx.state.cloth.height = ctx.size[0] * coverage, ctx.size[1]
 
 
 class NeverEnds(Curtain):
@@ -227,7 +227,7 @@ class UsesAGlobal(Curtain):
         UsesAGlobal.cloth = ctx.state.cloth
 
     def paint(self, ctx, coverage):
-        UsesAGlobal.cloth.width = ctx.size[0] * coverage
+        UsesAGlobal.cloth.width, UsesAGlobal.cloth.height = ctx.size[0] * coverage, ctx.size[1]
 
 
 class LeaksATexture(Curtain):
@@ -262,6 +262,30 @@ class DrawsOnTheOverlay(Curtain):
         ctx.to_scene.stain = Rectangle(0, 0, 5, 5, WHITE, batch=overlay)
 
 
+class HidesHalf(Curtain):
+    def paint(self, ctx, coverage):
+        super().paint(ctx, coverage / 2)
+
+
+class KeepsItsFirstSize(Curtain):
+    def setup(self, ctx):
+        super().setup(ctx)
+        ctx.state.cloth.height = ctx.size[1]
+
+    def paint(self, ctx, coverage):
+        ctx.state.cloth.width = ctx.size[0] * coverage
+
+
+class DropsAtItsFirstSize(Transition):
+    needs_from = True
+
+    async def reveal(self, ctx):
+        picture = pyglet.sprite.Sprite(ctx.from_texture, batch=ctx.batch)
+        picture.width, picture.height = ctx.size
+        async for t in ctx.animate(0.1):
+            picture.y = -t * picture.height
+
+
 class BreaksQuit(Curtain):
     def setup(self, ctx):
         super().setup(ctx)
@@ -286,6 +310,9 @@ async def test_check_transition_passes_a_good_effect():
         (IgnoresCancellation, "went on after it was cancelled"),
         (CleansUpTwice, "clean up when it is interrupted"),
         (BreaksQuit, "let the app quit"),
+        (HidesHalf, "hide the whole screen.*50% of the old scene"),
+        (KeepsItsFirstSize, "follow a resize"),
+        (DropsAtItsFirstSize, "follow a resize"),
     ],
 )
 @pytest.mark.usefixtures("opengl")

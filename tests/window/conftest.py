@@ -60,10 +60,16 @@ class Game:
     def until(self, wanted):
         """The lines before `wanted`. `None` is the end of the output."""
         start = len(self.seen)
-        while (line := self._lines.get(timeout=PATIENCE)) != wanted:
+        while (line := self._next()) != wanted:
             assert line is not None, "The game ended:\n" + "\n".join(self.seen)
             self.seen.append(line)
         return self.seen[start:]
+
+    def _next(self):
+        try:
+            return self._lines.get(timeout=PATIENCE)
+        except queue.Empty:
+            pytest.fail("The game fell silent after:\n" + "\n".join(self.seen), pytrace=False)
 
     def xdo(self, *args):
         command = ["xdotool", *map(str, args)]
@@ -87,7 +93,7 @@ def launch(display, tmp_path):
 
     def launch(script, *args):
         env = {**os.environ, "DISPLAY": display, **dict.fromkeys(HOMES_OF_SAVES, str(tmp_path))}
-        games.append(Game(env, Path(__file__).parent / script, *args))
+        games.append(Game(env, script if script == "-m" else Path(__file__).parent / script, *args))
         return games[-1]
 
     yield launch

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import functools
+import sys
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from typing import Any, TypeAlias
 
@@ -23,12 +25,25 @@ def watch_clock(scheduled: Callable[[object, Alive], None], undo: ExitStack) -> 
             return any(item.func == fn for item in items)
 
         real(fn, *args, **kwargs)
-        # pyglet's own, such as the blinking of a caret, are not the game's to undo.
-        if not (getattr(fn, "__module__", None) or "").startswith("pyglet."):
+        if _is_the_games(fn):
             scheduled(fn, alive)
 
     for name in ("schedule", "schedule_once", "schedule_interval", "schedule_interval_soft"):
         patch(undo, clock, name, schedule)
+
+
+def on_the_clock() -> Iterator[tuple[object, float, bool]]:
+    """The game's own: each function, the seconds until it is called, and whether that repeats."""
+    clock: Any = pyglet.clock.get_default()
+    for item in (*clock._schedule_items, *clock._schedule_interval_items):
+        if _is_the_games(item.func):
+            now = clock.time()
+            yield item.func, getattr(item, "next_ts", now) - now, bool(getattr(item, "interval", 1))
+
+
+def _is_the_games(fn: object) -> bool:
+    """pyglet's own, such as the blinking of a caret, are not the game's to undo."""
+    return not (getattr(fn, "__module__", None) or "").startswith("pyglet.")
 
 
 def watch_handlers(
@@ -73,6 +88,37 @@ def watch_gl_objects(made: Callable[[str, Alive], None], undo: ExitStack) -> Non
         (atlas.TextureAtlas, "__init__"),
     ):
         patch(undo, owner, name, fill_cache)
+
+
+class Media:
+    """Reports players as they start, and shapes, sprites and labels as they are made.
+
+    It imports nothing, since that would open the sound device or need OpenGL.
+    """
+
+    def __init__(
+        self, playing: Callable[[Any], None], drawn: Callable[[Any], None], undo: ExitStack
+    ) -> None:
+        self._undo = undo
+        self._unwatched = {
+            "pyglet.media.player": ("Player", "play", playing),
+            "pyglet.shapes": ("ShapeBase", "__init__", drawn),
+            "pyglet.sprite": ("Sprite", "__init__", drawn),
+            "pyglet.text.layout.base": ("TextLayout", "__init__", drawn),
+        }
+
+    def watch_what_is_imported(self) -> None:
+        for module in self._unwatched.keys() & sys.modules.keys():
+            cls, method, report = self._unwatched.pop(module)
+            owner = getattr(sys.modules[module], cls)
+            patch(self._undo, owner, method, functools.partial(_then_report, report))
+
+
+def _then_report(
+    report: Callable[[Any], None], real: Any, obj: Any, *args: Any, **kwargs: Any
+) -> None:
+    real(obj, *args, **kwargs)
+    report(obj)
 
 
 def flush_default_batch() -> None:

@@ -8,18 +8,17 @@ import enum
 import functools
 import inspect
 import operator
-import weakref
 from collections.abc import Callable, Mapping
 from types import NoneType
-from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import attrs
 
 from scenekit._backend.pyglet.objects import VECTORS
+from scenekit._base.classes import for_each_class
 from scenekit._saves.codec.leaves import LEAVES
 from scenekit._stack.scene import Scene
 
-T = TypeVar("T")
 Style: TypeAlias = Literal[
     "scalar", "leaf", "items", "mapping", "tuple", "enum", "record", "registered", "foreign"
 ]
@@ -105,12 +104,6 @@ def member_named(cls: Any, name: str) -> Any:
     parts = (part.strip() for part in name.split("|") if part)
     values = (int(part) if part.lstrip("-").isdecimal() else cls[part].value for part in parts)
     return cls(functools.reduce(operator.or_, values, 0))
-
-
-def for_each_class(make: Callable[[Any], T]) -> Callable[[type], T]:
-    """A cache that lets a class go, so that no file can name one that the game has dropped."""
-    made: weakref.WeakKeyDictionary[type, T] = weakref.WeakKeyDictionary()
-    return lambda cls: made[cls] if cls in made else made.setdefault(cls, make(cls))
 
 
 class Field(NamedTuple):

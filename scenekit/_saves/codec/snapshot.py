@@ -17,6 +17,7 @@ import pickle
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeAlias
 
+from scenekit._base.classes import for_each_class
 from scenekit._saves.codec import kinds
 from scenekit._saves.codec.errors import MAX_BYTES, TooLarge
 from scenekit._saves.codec.leaves import LEAVES
@@ -174,7 +175,7 @@ def _take(cls: type, registered: kinds.Registered) -> Take | None:
     return (lambda _: ()) if cls is Unset else None
 
 
-@kinds.for_each_class
+@for_each_class
 def _take_record(cls: type) -> Take:
     record = kinds.record_of(cls)
     names = record.fields.keys()

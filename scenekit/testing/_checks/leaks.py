@@ -75,7 +75,7 @@ class Leaks:
         if not ours and not isinstance(coroutine, Pending) and self._loop.owner():
             self._tasks.add(task)
             what = f"the task {_name(coroutine)} running"
-            fix = "Start it with self.start_task()."
+            fix = "Start it with self.start_task(), or app.start_task() if it is to outlive scenes."
             self._suspects += self._suspect(what, fix, lambda: not task.done())
         return task
 

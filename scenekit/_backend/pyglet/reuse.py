@@ -1,0 +1,88 @@
+"""Running one game after another in the same window."""
+
+from __future__ import annotations
+
+import contextlib
+import inspect
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from typing import Any
+
+import pyglet
+
+from scenekit._base.patching import patch
+
+
+class KeptWindow:
+    """The first window that each game opens is this one, unless its class is the game's own."""
+
+    _window: Any = None
+    _is_taken = False
+
+    def __init__(self, undo: ExitStack) -> None:
+        patch(undo, type(pyglet.window.BaseWindow), "__call__", self._open)
+        undo.callback(self._close)
+
+    def _open(self, real: Any, cls: Any, *args: Any, **kwargs: Any) -> Any:
+        if self._is_taken:
+            return real(cls, *args, **kwargs)
+        self._is_taken = True
+        if cls is not pyglet.window.Window:
+            self._close()
+            return real(cls, *args, **kwargs)
+        asked = inspect.signature(pyglet.window.BaseWindow).bind_partial(*args, **kwargs).arguments
+        size = asked.get("width"), asked.get("height")
+        if self._window is None:
+            self._window, self._size = real(cls, *args, **kwargs), size
+            self._window.close = pyglet.app.exit
+        elif size != self._size and all(size) and not self._window.fullscreen:
+            self._size = size
+            self._window.set_size(*size)
+        if caption := asked.get("caption"):
+            self._window.set_caption(caption)
+        self._window.switch_to()
+        return self._window
+
+    def any(self) -> Any:
+        """It, or one that is opened for want of it."""
+        return self._window or pyglet.window.Window(960, 540, resizable=True)
+
+    @contextlib.contextmanager
+    def frozen(self) -> Iterator[Callable[[], object]]:
+        """It keeps its last picture, until the end or a call of the function that this gives."""
+        with ExitStack() as undo:
+            if self._window:
+                patch(undo, self._window, "flip", lambda real: None)
+            yield undo.close
+
+    def reset(self) -> None:
+        self._is_taken, window = False, self._window
+        for other in list(pyglet.app.windows):
+            if other is not window:
+                other.close()
+        if window:
+            window._event_stack = []
+            for name in vars(window).keys() & set(window.event_types):
+                delattr(window, name)
+            window.set_mouse_visible(True)
+            window.set_exclusive_mouse(False)
+
+    def _close(self) -> None:
+        if window := self._window:
+            self._window = None
+            del window.close
+            window.close()
+
+
+def forget_game(folder: str) -> None:
+    """Take what a game has given to pyglet's globals away from them."""
+    clock: Any = pyglet.clock.get_default()
+    for item in (*clock._schedule_items, *clock._schedule_interval_items):
+        clock.unschedule(item.func)
+    clock._schedule_interval_items.clear()
+    if media := sys.modules.get("pyglet.media"):
+        while media.Source._players:
+            media.Source._players.pop().delete()
+    if resource := sys.modules.get("pyglet.resource"):
+        resource._default_loader.__init__(script_home=folder)

@@ -1,0 +1,1 @@
+"""`python -m scenekit.dev game.py` runs a game again whenever one of its files is saved."""

@@ -1,0 +1,56 @@
+"""Letting a game come to rest."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+from scenekit._app.parts import parts_of
+from scenekit._app.scene import AppScene
+from scenekit._backend.pyglet import spies
+from scenekit._stack.activity import Role
+from scenekit._stack.scope import Readiness, Scope
+from scenekit._time.clock import GameClock, times_left
+from scenekit.testing._rig import Rig
+from scenekit.testing._stepper import FRAME
+
+LONGEST = 10.0  # Seconds. Some games never stop setting timers.
+FOR_UPDATE = 2.0  # It may be counting down, which cannot be seen from outside.
+
+
+async def rest(rig: Rig) -> bool:
+    """Say whether every async action has finished. One may be waiting for the player."""
+    recorder, stepper = rig.recorder, rig.stepper
+    end, is_first = math.inf, True
+    await stepper.step(1)
+    with rig.hurried():
+        while True:
+            await rig.until(lambda: not recorder.in_flight(), "A navigation", rig.timeout)
+            end = min(end, rig.loop.now + LONGEST)
+            waits = (left for left, repeats in _timers(rig) if is_first or not repeats)
+            wait = max((left for left in waits if rig.loop.now + left < end), default=None)
+            if wait is None or recorder.shutdown:
+                break
+            await stepper.step(max(1, math.ceil(wait / FRAME)))
+            is_first = False
+    await stepper.step(2)  # These are drawn, and the leak check needs two without a scene.
+    await rig.until(lambda: not recorder.in_flight(), "A navigation", rig.timeout)
+    return not any(map(_is_acting, rig.entries())) and not _is_acting(rig.core.scope)
+
+
+def _timers(rig: Rig) -> Iterator[tuple[float, bool]]:
+    clocks: list[object] = [rig.app.clock]
+    for entry in rig.entries():
+        if entry.readiness is not Readiness.STOPPED:
+            clocks += (gate.switch.obj for gate in parts_of(entry).ticked)
+            if getattr(type(entry.scene), "update", AppScene.update) is not AppScene.update:
+                yield FOR_UPDATE, True
+    for clock in clocks:
+        if isinstance(clock, GameClock):
+            yield from times_left(clock)
+    yield from ((left, False) for left in rig.loop.times_left())
+    yield from ((left, repeats) for _, left, repeats in spies.on_the_clock())
+
+
+def _is_acting(scope: Scope) -> bool:
+    return any(job.activity.role is not Role.TASK for job in scope.tasks)

@@ -1,0 +1,150 @@
+"""Looking into a game's own objects, to tell whether anything has happened to them."""
+
+from __future__ import annotations
+
+import collections
+import contextlib
+import dis
+import enum
+import inspect
+import itertools
+import types
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from scenekit._base.classes import for_each_class
+from scenekit._base.origin import is_games_class
+from scenekit.testing._rig import Rig
+
+MAX_VALUES = 2000  # The nearest are taken first.
+MAX_ITEMS = 32  # Of one collection.
+_SCALARS = (bool, int, float, str, types.NoneType, enum.Enum)
+_COLLECTIONS = (list, tuple, set, frozenset, collections.deque)
+_LOOKS = ("x", "y", "visible", "opacity", "text")  # Of pyglet's sprites, shapes and labels.
+
+State = dict[str, object]
+
+
+def state_of(rig: Rig) -> State:
+    """The plain values that the scenes can reach, by paths such as `Level.hero.lives`."""
+    on_app = [(f"app.{name}", value) for name, value in vars(rig.app).items() if name[0] != "_"]
+    queue = collections.deque(on_app)
+    for entry in rig.entries():
+        queue += [(entry.name, entry.scene), *_shared_by(type(entry.scene))]
+    state: State = {}
+    seen: set[int] = set()
+    while queue and len(state) < MAX_VALUES:
+        path, value = queue.popleft()
+        if isinstance(value, _SCALARS):
+            state[path + "'" * (path in state and state[path] != value)] = value
+        elif id(value) not in seen:
+            seen.add(id(value))
+            if isinstance(value, (dict, *_COLLECTIONS)):
+                state[f"len({path})"] = len(value)
+            queue += _parts_of(path, value)
+    return state
+
+
+def roughly(state: State) -> State:
+    """Without what moves smoothly. A countdown still shows when it runs out."""
+    return {path: value > 0 if type(value) is float else value for path, value in state.items()}
+
+
+def changes(old: State, new: State) -> list[str]:
+    return [path for path in {**old, **new} if old.get(path) != new.get(path)]
+
+
+def _parts_of(path: str, value: Any) -> Iterable[tuple[str, object]]:
+    if isinstance(value, dict | list | tuple | collections.deque):
+        pairs = value.items() if isinstance(value, dict) else enumerate(value)
+        return [
+            (f"{path}[{key if isinstance(key, _SCALARS) else n!r}]", item)
+            for n, (key, item) in enumerate(itertools.islice(pairs, MAX_ITEMS))
+        ]
+    code = _code_of(type(value))
+    if code.is_the_games or isinstance(value, types.SimpleNamespace):
+        return [(f"{path}.{name}", part) for name, part in attributes(value).items()]
+    looks = []
+    if hasattr(type(value), "batch"):
+        for name in _LOOKS:
+            with contextlib.suppress(Exception):  # It may lack that, or have been deleted.
+                looks.append((f"{path}.{name}", getattr(value, name)))
+    return looks
+
+
+def attributes(obj: object) -> dict[str, object]:
+    slots = {name: getattr(obj, name, None) for name in _code_of(type(obj)).slots}
+    found = {**getattr(obj, "__dict__", {}), **slots}
+    found.pop("_scenekit", None)
+    return found
+
+
+def mentions(obj: object) -> Iterator[object]:
+    """The capitalised names, the text and the numbers that its class's code has or refers to."""
+    code = _code_of(type(obj))
+    yield from code.words
+    for _, value in (*_shared_by(type(obj)), *attributes(obj).items()):
+        if isinstance(value, (dict, *_COLLECTIONS)) and len(value) <= MAX_ITEMS:
+            yield from (item for item in value if type(item) is int and item > 0x60)
+
+
+def _shared_by(cls: type) -> Iterator[tuple[str, object]]:
+    """The globals, the variables of enclosing functions and the class attributes that it uses."""
+    code = _code_of(cls)
+    for home, name in code.globals:
+        yield name, home.get(name)
+    for base in cls.__mro__:
+        for name in _code_of(base).members:
+            member = vars(base).get(name)
+            if not isinstance(member, types.FunctionType):
+                yield f"{base.__name__}.{name}", member
+                continue
+            for free, cell in zip(
+                member.__code__.co_freevars, member.__closure__ or (), strict=True
+            ):
+                with contextlib.suppress(ValueError):  # It has no value yet.
+                    yield free, cell.cell_contents
+
+
+class _Code(NamedTuple):
+    is_the_games: bool
+    slots: list[str]
+    members: list[str]  # Its own data, and its own methods that have closures.
+    globals: list[tuple[dict[str, Any], str]]
+    words: list[object]
+
+
+@for_each_class
+def _code_of(cls: type) -> _Code:
+    if not is_games_class(cls):
+        return _Code(False, [], [], [], [])
+    members = [item for base in filter(is_games_class, cls.__mro__) for item in vars(base).items()]
+    used: dict[tuple[int, str], tuple[dict[str, Any], str]] = {}
+    words: dict[object, None] = {}
+    for function in (m for _, m in members if isinstance(m, types.FunctionType)):
+        for step in _instructions(function.__code__):
+            if step.opname in ("LOAD_GLOBAL", "STORE_GLOBAL"):
+                home = function.__globals__
+                if not callable(home.get(step.argval, len)):
+                    used[id(home), step.argval] = home, step.argval
+            is_constant = step.opname in ("LOAD_CONST", "LOAD_SMALL_INT")
+            if is_constant or (isinstance(step.argval, str) and step.argval.isupper()):
+                many = step.argval if isinstance(step.argval, tuple | frozenset) else [step.argval]
+                is_handler = function.__name__.startswith("on_key")
+                kinds = (str, int) if is_handler else (str,)
+                words |= dict.fromkeys(sorted((w for w in many if type(w) in kinds), key=str))
+    own = [
+        name
+        for name, member in vars(cls).items()
+        if getattr(member, "__closure__", None)
+        or not (name.startswith("_") or hasattr(member, "__get__") or name == "bindings")
+    ]
+    slots = [name for name, member in members if inspect.ismemberdescriptor(member)]
+    return _Code(True, slots, own, list(used.values()), list(words))
+
+
+def _instructions(code: types.CodeType) -> Iterator[dis.Instruction]:
+    yield from dis.get_instructions(code)
+    for constant in code.co_consts:
+        if isinstance(constant, types.CodeType):
+            yield from _instructions(constant)
