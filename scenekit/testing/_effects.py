@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
-import inspect
 import random
 from collections.abc import AsyncIterator, Callable, Iterator
 from typing import TYPE_CHECKING
@@ -17,6 +16,7 @@ from scenekit._stack.operation import SceneOperation
 from scenekit._stack.request import check_transition_type
 from scenekit.testing._images import differing
 from scenekit.testing._pilot import Pilot, recorder_of, rig_of
+from scenekit.testing._state import attributes
 from scenekit.transitions._base import Transition
 
 if TYPE_CHECKING:
@@ -34,12 +34,9 @@ def watch(effect: object) -> Callable[[], str]:
 
 def _fingerprint(effect: object) -> set[tuple[str, object]]:
     """Enough of an effect's attributes to notice one being set, or a container being filled."""
-    members = inspect.getmembers_static(type(effect), inspect.ismemberdescriptor)
-    names = {*getattr(effect, "__dict__", ()), *(name for name, _ in members)}
-    values = {name: getattr(effect, name, None) for name in names}
     return {
         (name, (id(value), len(value) if isinstance(value, list | dict | set) else 0))
-        for name, value in values.items()
+        for name, value in attributes(effect).items()
     }
 
 

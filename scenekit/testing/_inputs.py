@@ -44,6 +44,7 @@ class Offer:
     def __init__(self, rig: Rig) -> None:
         self.actions: dict[Input, dict[str, None]] = {}  # With names such as "Title.accept".
         self.handled: set[str] = set()  # The kinds of event that have pyglet handlers.
+        self.polled: set[Input] = set()  # Those that do more if they are held.
         self._effects: dict[Input, set[object]] = {}
         rig.core.make_inputs()
         for listener in map(listener_of, reversed(rig.app.input.contexts)):
@@ -89,6 +90,7 @@ class Offer:
                     for way, chord in enumerate(binding.chords):
                         input = Input(str(chord), player * chord.control.startswith("pad:"))
                         self._add(input, (action, player, way), f"{owner}.{action}")
+                        self.polled.update([input] * (action in listener.polled))
 
     def _add_handlers(self, listener: Listener) -> None:
         objects = [obj for obj in (listener.scene, *(o for o, _ in listener.objects)) if obj]

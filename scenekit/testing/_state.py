@@ -63,7 +63,7 @@ def _parts_of(path: str, value: Any) -> Iterable[tuple[str, object]]:
         ]
     code = _code_of(type(value))
     if code.is_the_games or isinstance(value, types.SimpleNamespace):
-        return [(f"{path}.{name}", part) for name, part in attributes(value).items()]
+        return [(f"{path}.{name}", part) for name, part in _with_defaults(value).items()]
     looks = []
     if hasattr(type(value), "batch"):
         for name in _LOOKS:
@@ -79,68 +79,63 @@ def attributes(obj: object) -> dict[str, object]:
     return found
 
 
+def _with_defaults(obj: object) -> dict[str, object]:
+    cls = type(obj)
+    return {**{name: getattr(cls, name) for name in _code_of(cls).defaults}, **attributes(obj)}
+
+
 def mentions(obj: object) -> Iterator[object]:
     """The capitalised names, the text and the numbers that its class's code has or refers to."""
     code = _code_of(type(obj))
     yield from code.words
-    for _, value in (*_shared_by(type(obj)), *attributes(obj).items()):
+    for _, value in (*_shared_by(type(obj)), *_with_defaults(obj).items()):
         if isinstance(value, (dict, *_COLLECTIONS)) and len(value) <= MAX_ITEMS:
             yield from (item for item in value if type(item) is int and item > 0x60)
 
 
 def _shared_by(cls: type) -> Iterator[tuple[str, object]]:
-    """The globals, the variables of enclosing functions and the class attributes that it uses."""
+    """The globals, and the variables of enclosing functions, that its methods use."""
     code = _code_of(cls)
     for home, name in code.globals:
         yield name, home.get(name)
-    for base in cls.__mro__:
-        for name in _code_of(base).members:
-            member = vars(base).get(name)
-            if not isinstance(member, types.FunctionType):
-                yield f"{base.__name__}.{name}", member
-                continue
-            for free, cell in zip(
-                member.__code__.co_freevars, member.__closure__ or (), strict=True
-            ):
-                with contextlib.suppress(ValueError):  # It has no value yet.
-                    yield free, cell.cell_contents
+    for name, cell in code.cells:
+        with contextlib.suppress(ValueError):  # It has no value yet.
+            yield name, cell.cell_contents
 
 
 class _Code(NamedTuple):
     is_the_games: bool
     slots: list[str]
-    members: list[str]  # Its own data, and its own methods that have closures.
+    defaults: list[str]  # Its class attributes that are data.
     globals: list[tuple[dict[str, Any], str]]
+    cells: list[tuple[str, types.CellType]]
     words: list[object]
 
 
 @for_each_class
 def _code_of(cls: type) -> _Code:
-    if not is_games_class(cls):
-        return _Code(False, [], [], [], [])
-    members = [item for base in filter(is_games_class, cls.__mro__) for item in vars(base).items()]
-    used: dict[tuple[int, str], tuple[dict[str, Any], str]] = {}
-    words: dict[object, None] = {}
-    for function in (m for _, m in members if isinstance(m, types.FunctionType)):
-        for step in _instructions(function.__code__):
-            if step.opname in ("LOAD_GLOBAL", "STORE_GLOBAL"):
-                home = function.__globals__
-                if not callable(home.get(step.argval, len)):
-                    used[id(home), step.argval] = home, step.argval
-            is_constant = step.opname in ("LOAD_CONST", "LOAD_SMALL_INT")
-            if is_constant or (isinstance(step.argval, str) and step.argval.isupper()):
-                many = step.argval if isinstance(step.argval, tuple | frozenset) else [step.argval]
-                is_handler = function.__name__.startswith("on_key")
-                kinds = (str, int) if is_handler else (str,)
-                words |= dict.fromkeys(sorted((w for w in many if type(w) in kinds), key=str))
-    own = [
-        name
-        for name, member in vars(cls).items()
-        if getattr(member, "__closure__", None)
-        or not (name.startswith("_") or hasattr(member, "__get__") or name == "bindings")
-    ]
-    slots = [name for name, member in members if inspect.ismemberdescriptor(member)]
-    return _Code(True, slots, own, list(used.values()), list(words))
+    slots = [name for name, _ in inspect.getmembers_static(cls, inspect.ismemberdescriptor)]
+    code = _Code(is_games_class(cls), slots, [], [], [], [])
+    for base in filter(is_games_class, cls.__mro__):
+        for name, member in vars(base).items():
+            if isinstance(member, types.FunctionType):
+                _read(member, code)
+            elif not (name.startswith("_") or hasattr(member, "__get__") or name == "bindings"):
+                code.defaults.append(name)
+    return code
+
+
+def _read(function: types.FunctionType, into: _Code) -> None:
+    home = function.__globals__
+    into.cells.extend(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
+    kinds = (str, int) if function.__name__.startswith("on_key") else (str,)
+    for step in _instructions(function.__code__):
+        word = step.argval
+        if step.opname in ("LOAD_GLOBAL", "STORE_GLOBAL") and not callable(home.get(word, len)):
+            into.globals.append((home, word))
+        if step.opname in ("LOAD_CONST", "LOAD_SMALL_INT") or str(word).isupper():
+            words = word if isinstance(word, tuple | frozenset) else [word]
+            into.words.extend(sorted((each for each in words if type(each) in kinds), key=str))
 
 
 def _instructions(code: types.CodeType) -> Iterator[dis.Instruction]:

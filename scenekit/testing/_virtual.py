@@ -6,11 +6,12 @@ import asyncio
 import heapq
 import itertools
 import random
-import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 from time import perf_counter
 from typing import Any
+
+import anyio.to_thread
 
 from scenekit._backend.ports import Timing
 from scenekit._base.patching import patch
@@ -57,7 +58,7 @@ class VirtualLoop:
         self._order = itertools.count()
         self._jobs: set[asyncio.Future[Any]] = set()
         self._fallback: asyncio.TimerHandle | None = None
-        self._anyio_stuck = False
+        self._limiter, self._anyio_stuck = anyio.to_thread.current_default_thread_limiter(), False
         patch(undo, loop, "time", lambda real: self._epoch + self.now if self.owner() else real())
         patch(undo, loop, "call_at", self._call_at)
         patch(undo, loop, "run_in_executor", self._run_in_executor)
@@ -133,9 +134,7 @@ class VirtualLoop:
 
     async def _anyio_threads(self) -> bool:
         """Wait for anyio's workers, which do not go through the loop. Say whether any finished."""
-        if "anyio._backends._asyncio" not in sys.modules:
-            return False
-        limiter = sys.modules["anyio.to_thread"].current_default_thread_limiter()
+        limiter = self._limiter
         if not limiter.borrowed_tokens or self._anyio_stuck:
             self._anyio_stuck = bool(limiter.borrowed_tokens)
             return False

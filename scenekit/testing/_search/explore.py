@@ -117,7 +117,7 @@ def _interruptions(
     own = [Input(m.args[0]) for m, *_ in survey.inputs if m.method == "key_down" and not m.options]
     typed = (i for i in own if isinstance(i.control, str) and ":" not in i.control)
     for input in dict.fromkeys([*point.inputs, *(typed if point.hears_keys else ())]):
-        yield f"press {input}", (input.press(),)
+        yield f"press {input}", (input.press(hold=0.5 * (input in point.polled)),)
     for click in survey.clicks if point.hears_clicks else ():
         yield f"click {' '.join(map(str, click.args))}", (click,)
 
@@ -144,7 +144,7 @@ def _failure(trial: Trial, how: str, case: str) -> ExploreFailure:
     name = getattr(trial.game.scenario, "__name__", "scenario")
     what = f"The interruption {how!r} at {trial.stop_at}{trial.place} broke the game."
     if how == "nothing":
-        what = "The game is broken at the end of the scenario, with no interruption."
+        what = "The game broke after the end of the scenario, with no interruption."
     moves = "; ".join(str(each).removeprefix("await ") for each in trial.made[:12])
     return ExploreFailure(
         f"{what}\n{describe(trial.error)}\n"

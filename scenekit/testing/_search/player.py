@@ -99,7 +99,7 @@ class _Run:
         await self._do(*route)
         self._look()
         is_lively = False
-        for _ in range(rng.choice((2, 4, 8, 16, 32, 48))):
+        for _ in range(rng.choice((0, 2, 4, 8, 16, 24, 40))):
             if trial.rig.has_ended:
                 break
             await self._turn(is_lively or bool(trial.in_flight()))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import collections
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
 from scenekit._app.parts import parts_of
@@ -25,6 +25,7 @@ class Point(NamedTuple):
     inputs_sent: int
     screen: Screen | None = None  # Unless it is changing.
     inputs: Sequence[Input] = ()
+    polled: Container[Input] = ()
     hears_clicks: bool = False
     hears_keys: bool = False
     pads: Sequence[int] = ()
@@ -78,6 +79,7 @@ class Survey(Trial):
             len(self.inputs),
             None if in_flight else self.screen(),
             offer.distinct(),
+            offer.polled,
             bool(offer.buttons),
             "keyboard" in offer.handled,
             sorted(rig.players.pads.values()),
