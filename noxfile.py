@@ -78,6 +78,15 @@ def oldest(session: nox.Session) -> None:
 
 
 @nox.session
+def hunt(session: nox.Session) -> None:
+    """Score the test kit on planted bugs, and give each example a long run of the monkey."""
+    install_system_packages(session, *OPENGL, *OPENAL)
+    session.install(".[test]")
+    session.run("python", "tests/benchmarks/planted/score.py")
+    session.run("pytest", "-k", "monkey_cannot_break", "-rP", env={"MONKEY_RUNS": "1000"})
+
+
+@nox.session
 def lint(session: nox.Session) -> None:
     """Check style and formatting."""
     session.install("ruff")

@@ -1,13 +1,15 @@
 """The game's own integration tests. They run with the project's, or with pytest in this folder."""
 
+import os
+
 import pytest
 
-from scenekit.testing import Pilot, explore  # isort: skip
+from scenekit.testing import Pilot, explore, monkey  # isort: skip
 
 from autopilot import fetch_next, reach, start_game
 from level import Level
 from menus import Splash
-from state import OPTIONS, Progress
+from state import LEVELS, OPTIONS, SLOTS, Progress
 
 SMALL = {**OPTIONS, "size": (64, 36), "gl": True}
 
@@ -91,3 +93,22 @@ async def test_no_interruption_breaks_it():
         await press(pilot, "escape", "down", "enter", "escape", "up", "enter", "down", "enter")
 
     assert await explore(scenario, limit=25, **SMALL) == 25
+
+
+async def is_in_order(pilot):
+    names = [scene.name for scene in pilot.app.scenes.scenes()]
+    assert max(names.count("Level"), names.count("Pause")) <= 1
+    for slot in SLOTS:
+        saved = await pilot.app.saves.read(slot, Progress)
+        assert saved is None or saved.level in range(len(LEVELS))
+
+
+async def start_at_the_splash(pilot):
+    await pilot.app.boot(Splash())
+
+
+@pytest.mark.parametrize("start", [start_at_the_splash, start_game])
+async def test_a_monkey_cannot_break_it(start):
+    runs = int(os.environ.get("MONKEY_RUNS", "6"))
+    report = await monkey(start, invariant=is_in_order, runs=runs, **SMALL)
+    assert "Title" in report.scenes

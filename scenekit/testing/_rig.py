@@ -26,6 +26,7 @@ DRAW_EVERY = 16  # In a hurry, since drawing is most of what a frame costs.
 
 class Rig:
     frame = 0
+    _next_drawn = 0
     _dt, _is_hurried = FRAME, False
 
     def __init__(
@@ -74,6 +75,10 @@ class Rig:
         finally:
             self._dt, self._is_hurried = before
 
+    def draw_next(self) -> None:
+        """Even in a hurry."""
+        self._next_drawn = 0
+
     async def _frame(self) -> None:
         app, loop, recorder = self.app, self.loop, self.recorder
         if not self.frame:
@@ -87,7 +92,8 @@ class Rig:
         app.update(self._dt)
         if others_are_ready():
             await loop.settle()
-        if not self._is_hurried or self.frame % DRAW_EVERY == 0 or recorder.in_flight():
+        if not self._is_hurried or self.frame >= self._next_drawn or recorder.in_flight():
+            self._next_drawn = self.frame + DRAW_EVERY
             app.draw()
         if recorder.after_frame:
             for observer in recorder.after_frame:

@@ -12,6 +12,7 @@ import types
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
+from scenekit._app.parts import parts_of
 from scenekit._base.classes import for_each_class
 from scenekit._base.origin import is_games_class
 from scenekit.testing._rig import Rig
@@ -45,9 +46,17 @@ def state_of(rig: Rig) -> State:
     return state
 
 
-def roughly(state: State) -> State:
-    """Without what moves smoothly. A countdown still shows when it runs out."""
-    return {path: value > 0 if type(value) is float else value for path, value in state.items()}
+def outline_of(rig: Rig) -> State:
+    """With the scenes' tasks and timers, and without what moves smoothly.
+
+    A countdown still shows when it runs out.
+    """
+    state = {path: v > 0 if type(v) is float else v for path, v in state_of(rig).items()}
+    for entry in rig.entries():
+        clock = parts_of(entry).clock
+        state[f"{entry.name}'s tasks"] = len(entry.tasks), entry.task_steps
+        state[f"{entry.name}'s timers"] = clock.pending if clock else 0
+    return state
 
 
 def changes(old: State, new: State) -> list[str]:

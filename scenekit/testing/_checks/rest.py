@@ -33,7 +33,9 @@ async def rest(rig: Rig) -> bool:
                 break
             await stepper.step(max(1, math.ceil(wait / FRAME)))
             is_first = False
-    await stepper.step(2)  # These are drawn, and the leak check needs two without a scene.
+    for _ in range(2):  # The leak check needs two frames without a scene.
+        rig.draw_next()
+        await stepper.step(1)
     await rig.until(lambda: not recorder.in_flight(), "A navigation", rig.timeout)
     return not any(map(_is_acting, rig.entries())) and not _is_acting(rig.core.scope)
 

@@ -75,12 +75,11 @@ class Ways:
 
     async def _leave(self, trial: Trial, *, is_thorough: bool) -> Way | None:
         changes = trial.changes
-        with trial.rig.hurried():
-            for way in self._attempts(trial, is_thorough):
-                for next in way:
-                    await trial.do(next)
-                    if trial.changes != changes or trial.rig.has_ended:
-                        return way
+        for way in self._attempts(trial, is_thorough):
+            for next in way:
+                await trial.do(next)
+                if trial.changes != changes or trial.rig.has_ended:
+                    return way
         return None
 
     def _attempts(self, trial: Trial, is_thorough: bool) -> Iterator[Way]:

@@ -13,7 +13,7 @@ from scenekit.testing._moves import CHECK, Move, move
 from scenekit.testing._search.judge import LEAVE, Judge, Plan, plug
 from scenekit.testing._search.mishaps import A_LONG_PAUSE, KINDS, other_sizes
 from scenekit.testing._search.trial import Screen, Trial
-from scenekit.testing._state import State, changes, roughly, state_of
+from scenekit.testing._state import State, changes, outline_of
 
 T = TypeVar("T")
 Stack: TypeAlias = tuple[str, ...]
@@ -68,7 +68,7 @@ class Player:
         return trial, run.plan
 
     def least_tried(self, choices: Sequence[T], where: object) -> T:
-        weights = [1 / (1 + self.tries[where, choice]) for choice in choices]
+        weights = [(1 + self.tries[where, choice]) ** -2 for choice in choices]
         (choice,) = self.rng.choices(choices, weights)
         self.tries[where, choice] += 1
         return choice
@@ -110,7 +110,7 @@ class _Run:
         """Note what is new, and say whether the last turn has set anything off."""
         trial, player = self._trial, self._player
         entries, stack = trial.rig.entries(), self._stack()
-        state = {**roughly(state_of(trial.rig)), "tasks": sum(len(e.tasks) for e in entries)}
+        state = outline_of(trial.rig)
         changed, self._state = changes(self._state, state), state
         is_plain = len(self._moves) <= MAX_ROUTE and not any(
             isinstance(e.scene, Intruder) for e in entries
@@ -214,7 +214,7 @@ class _Run:
             await self._do(self._last)
             return
         await self._do(move("step", 2))
-        before = roughly(state_of(trial.rig))
+        before = outline_of(trial.rig)
         restless = set(changes(self._state, before))
         for _ in range(40):
             player.tries["sweep", stack] += 1
@@ -224,7 +224,7 @@ class _Run:
                 len(trial.timeline),
             )
             await self._do(self._last)
-            changed = set(changes(before, roughly(state_of(trial.rig)))) - restless
+            changed = set(changes(before, outline_of(trial.rig))) - restless
             if changed or trial.in_flight() or hooks != len(trial.timeline):
                 known.append(self._last)
                 if len(player.judge.ways.clicks) < 20:

@@ -7,12 +7,11 @@ import itertools
 from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
-from scenekit._app.parts import parts_of
 from scenekit.testing._inputs import Input, Offer
 from scenekit.testing._moves import Move, move
 from scenekit.testing._pilot import SIZE
 from scenekit.testing._search.trial import END, Game, Screen, Trial
-from scenekit.testing._state import State, changes, roughly, state_of
+from scenekit.testing._state import State, changes, outline_of
 
 _REPEATS = 2  # A value that keeps changing counts so many times, and once more at its last change.
 _LONG = 8  # Frames. A longer stretch is tried in its middle too.
@@ -90,7 +89,7 @@ class Survey(Trial):
             self._compare_with_last_frame()
 
     def _compare_with_last_frame(self) -> None:
-        rig, entries = self.rig, self.rig.entries()
+        rig = self.rig
         runs = (pane.run for pane in rig.core.main.tree())
         course = (
             (len(self.timeline), len(self.inputs), rig.platform.measure(), rig.controls.has_focus),
@@ -98,11 +97,7 @@ class Survey(Trial):
             [run and run.ctx.phase for run in runs],
             rig.app.input.contexts,
         )
-        state = roughly(state_of(rig))
-        for entry in entries:
-            clock = parts_of(entry).clock
-            state[f"{entry.name}'s tasks"] = len(entry.tasks), entry.task_steps
-            state[f"{entry.name}'s timers"] = clock and clock.pending
+        state = outline_of(rig)
         if course != self._course:
             self._close_stretch()
             self._turns.add(rig.frame)

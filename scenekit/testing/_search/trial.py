@@ -144,7 +144,8 @@ class Trial(Referee):
         return True
 
     async def _follow(self) -> None:
-        await self._then()
+        with self.rig.hurried():
+            await self._then()
         await self.do(QUIT)
 
     def _reach_start(self) -> None:
@@ -210,6 +211,7 @@ class Trial(Referee):
             self._has_paused = True
             rig.wall.readings.clear()
         self.made.append(next)
+        rig.draw_next()
         result = await next.play(self.pilot)
         if self._has_paused and rig.wall.was_read:
             self.states.append({**state_of(rig), "the screen": ", ".join(self.screen())})
