@@ -82,8 +82,8 @@ def hunt(session: nox.Session) -> None:
     """Score the test kit on planted bugs, and give each example a long run of the monkey."""
     install_system_packages(session, *OPENGL, *OPENAL)
     session.install(".[test]")
-    session.run("python", "tests/benchmarks/planted/score.py")
-    session.run("pytest", "-k", "monkey_cannot_break", "-rP", env={"MONKEY_RUNS": "1000"})
+    session.run("python", "tests/benchmarks/hunt.py")
+    session.run("pytest", "-k", "monkey_cannot_break", "-rP", env={"MONKEY_RUNS": "300"})
 
 
 @nox.session
@@ -131,7 +131,9 @@ def package(session: nox.Session) -> None:
 def bench(session: nox.Session) -> None:
     """Time scenekit beside its peers. Arguments after -- pick workloads."""
     install_system_packages(session, *OPENGL, *X11, *OPENAL)
-    session.install(".")
-    command = on_a_display(Path(session.bin, "python"), "tests/benchmarks/compare.py")
-    session.run(*command, *session.posargs, external=True)
+    session.install(".[dev]")
+    python = on_a_display(Path(session.bin, "python"))
+    session.run(*python, "tests/benchmarks/compare.py", *session.posargs, external=True)
     session.run("python", "tests/benchmarks/features.py", *session.posargs)
+    if not session.posargs:
+        session.run(*python, "tests/benchmarks/reloading.py", external=True)

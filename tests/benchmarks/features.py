@@ -26,7 +26,7 @@ from scenekit._backend.pyglet.census import Census
 from scenekit._backend.pyglet.offscreen import Offscreen
 from scenekit._tools.gallery import catalogue
 from scenekit.filters import Blur, Crt, Grayscale, Shader
-from scenekit.testing import Pilot, explore
+from scenekit.testing import Pilot, explore, monkey
 from scenekit.transitions import Crossfade, Fade, Slide
 
 os.environ["BENCH_ART"] = ""
@@ -323,6 +323,30 @@ async def kit():
     began = perf_counter()
     cases = await explore(five_scenes)
     show(f"explore, five scenes with fades, {cases} cases", perf_counter() - began, "s")
+
+    for seconds in (6, 60):
+
+        async def idle(pilot, seconds=seconds):
+            await pilot.app.boot(Player())
+            await pilot.advance(seconds)
+
+        began = perf_counter()
+        cases = await explore(idle)
+        show(f"explore, idle for {seconds} s, {cases} cases", perf_counter() - began, "s")
+
+    class Menu(AppScene):
+        @action("accept")
+        def deeper(self):
+            self.app.push(Menu() if self.app.scenes.count < 3 else Player(), transition=Fade())
+
+        @action("back")
+        def back(self):
+            self.dismiss()
+
+    for runs in (200, 2000):
+        began = perf_counter()
+        await monkey(lambda pilot: pilot.app.boot(Menu()), runs=runs)
+        show(f"monkey, menus with fades, {runs} runs", perf_counter() - began, "s")
 
 
 async def soak():

@@ -64,8 +64,9 @@ class ScriptedPlatform(WindowlessPlatform):
             self._send(event, *args)
 
     def pump(self) -> None:
-        if module := sys.modules.get("pyglet.app"):
-            module.platform_event_loop.dispatch_posted_events()
+        # A sound driver's thread may be half-way through importing it.
+        if loop := getattr(sys.modules.get("pyglet.app"), "platform_event_loop", None):
+            loop.dispatch_posted_events()
         self._clock.tick()
 
     def output(self, sound: Any, *, loop: bool, pitch: float) -> Output:
