@@ -123,3 +123,9 @@ def pixel(pilot, x=None, y=None):
 
 def near(actual, expected, tolerance=3):
     return all(abs(a - b) <= tolerance for a, b in zip(actual, expected, strict=True))
+
+
+async def run_pasted(code, names, folder):
+    """Run the test that the monkey has printed."""
+    exec(code, names)
+    await names["test_what_the_monkey_found"](*[folder] * ("tmp_path" in code))

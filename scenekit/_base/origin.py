@@ -7,13 +7,15 @@ import sys
 import sysconfig
 from pathlib import Path
 
+# Not later, since `sysconfig` reads files, which an audit hook may be asking about.
+_LIBRARIES = Path(sysconfig.get_path("stdlib")).resolve(), Path(__file__).resolve().parents[1]
+
 
 @functools.cache
 def is_games_file(path: str) -> bool:
     file = Path(path).resolve()
-    libraries = Path(sysconfig.get_path("stdlib")).resolve(), Path(__file__).resolve().parents[1]
     is_installed = not {"site-packages", "dist-packages"}.isdisjoint(file.parts)
-    return not (is_installed or any(map(file.is_relative_to, libraries)))
+    return not (is_installed or any(map(file.is_relative_to, _LIBRARIES)))
 
 
 def is_games_module(module: object) -> bool:

@@ -1,212 +1,166 @@
-"""Making the scenes of one version of a game again, from the classes of the next."""
+"""Where the player is in one version of a game, and the way to the same place in the next."""
 
 from __future__ import annotations
 
-import collections
-import contextlib
-import copy
-import enum
-import functools
-import importlib
-import inspect
 import sys
-import types
-from collections.abc import Sequence
+import weakref
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import ExitStack
 from typing import Any, NamedTuple
 
-import attrs
-
 from scenekit._app.coordinator import SceneCoordinator, core_of
-from scenekit._base.origin import is_games_class, is_games_module
+from scenekit._app.core import AppInstrument
+from scenekit._app.pane import Pane
+from scenekit._app.parts import panes_in
+from scenekit._app.stage import MainStage
+from scenekit._base.errors import SceneError
+from scenekit._base.patching import patch
 from scenekit._saves.codec import kinds
-from scenekit._stack.scene import Scene
-
-_ARGUMENTS = "_scenekit_arguments"
-_COLLECTIONS = (list, set, collections.deque)
-
-
-class Lost(Exception):
-    """There is nothing like it in the new version."""
+from scenekit._stack.activity import current
+from scenekit._stack.entry import Entry, entry_of
+from scenekit._stack.operation import Operation
+from scenekit._stack.scene import Scene, is_overlay
+from scenekit.dev._carrier import Carrier, Changed, Lost, fields_of
+from scenekit.dev._homes import Homes
 
 
-def note_arguments() -> None:
-    """From now on, each scene remembers what it was made with."""
+class History:
+    """Tells the scenes that the player has opened from those that come by themselves."""
 
-    def new(cls: type[Scene], *args: object, **kwargs: object) -> Scene:
-        scene = object.__new__(cls)
-        vars(scene)[_ARGUMENTS] = args, kwargs
-        return scene
+    def __init__(self, undo: ExitStack) -> None:
+        self.from_script: weakref.WeakSet[Entry] = weakref.WeakSet()  # Or from one that was.
+        self.makers: weakref.WeakKeyDictionary[Entry, weakref.ref[Entry]]
+        self.makers = weakref.WeakKeyDictionary()  # Whose `enter` or `load` asked for it.
+        self.dialogs: weakref.WeakSet[Entry] = weakref.WeakSet()
+        self.outgrown: set[str] = set()  # The classes that have come by themselves, and left.
+        patch(undo, AppInstrument, "accepted", self._accepted)
+        patch(undo, AppInstrument, "hook_began", self._hook_began)
 
-    Scene.__new__ = staticmethod(new)  # type: ignore[assignment,method-assign]
+    def _accepted(self, real: Any, instrument: object, operation: Operation) -> None:
+        activity = current.get()
+        maker = activity.owner if activity and activity.what in ("load", "enter") else None
+        for entry in map(entry_of, operation.request.scenes):
+            if isinstance(maker, Entry):
+                self.makers[entry] = weakref.ref(maker)
+            if activity is None or maker in self.from_script:
+                self.from_script.add(entry)
+
+    def _hook_began(self, real: Any, instrument: object, entry: Entry, hook: str, _: bool) -> None:
+        running = entry.machine and entry.machine.running
+        if hook == "enter" and running and running.on_commit:
+            self.dialogs.add(entry)
+        is_leaving = hook == "exit" and running and running.request.kind != "shutdown"
+        if is_leaving and (entry in self.makers or entry in self.from_script):
+            self.outgrown.add(_kind(entry.scene))
 
 
-class _Home(NamedTuple):
-    """Where the new version keeps its own of an object: in a slot, or else in a module."""
+class _Stop(NamedTuple):
+    """A scene of the old version."""
 
-    value: object
-    slot: tuple[str, type] | None
-    module: str
-    name: str | None
+    scene: Scene
+    is_from_script: bool
+    is_from_a_scene: bool  # One that is a part of the place too, and so will enter again.
+    layers: list[list[_Stop]]
+
+    @property
+    def comes_by_itself(self) -> bool:
+        return self.is_from_script or self.is_from_a_scene
 
 
 class Place:
     """It keeps the old objects until the new ones have been made."""
 
-    def __init__(self, app: SceneCoordinator, scenes: Sequence[Scene]) -> None:
-        self.scenes = scenes
-        self.fields = {id(scene): _fields_of(scene) for scene in scenes if scene.restorable}
-        homes = [
-            _Home(value, None, module.__name__, name)
-            for module in filter(is_games_module, list(sys.modules.values()))
-            for name, value in vars(module).items()
+    def __init__(self, app: SceneCoordinator, history: History) -> None:
+        core, self._history = core_of(app), history
+        main = MainStage(core.machine, core.compositor).entries()
+        self._entries = {*main, *(entry for entry, _ in core.main.all_scenes())}
+        self.stack = self._stops(main)
+        self._layers = [self._stops(pane.machine.entries) for pane in core.main.above()]
+        scenes = [stop.scene for stop in _all([self.stack, *self._layers])]
+        self._fields = {id(scene): fields_of(scene) for scene in scenes if scene.restorable}
+        self._homes, self._outgrown = Homes(app, scenes), set(history.outgrown)
+
+    def _stops(self, entries: Sequence[Entry]) -> list[_Stop]:
+        history = self._history
+        return [
+            _Stop(
+                entry.scene,
+                entry in history.from_script,
+                entry in history.makers and history.makers[entry]() in self._entries,
+                [self._stops(pane.machine.entries) for pane in panes_in(entry.mounts)],
+            )
+            for entry in entries
+            if entry.scene.restorable or entry not in history.dialogs  # Nobody awaits its answer.
         ]
-        clerk = core_of(app).saving.clerk
-        for slot, value in clerk.open_values().items() if clerk else ():
-            parts = [(None, value), *_fields_of(value).items()]
-            homes += (_Home(part, (slot, type(value)), "", name) for name, part in parts)
-        self.homes = {id(home.value): home for home in homes if _has_identity(home.value)}
 
-    def begins_with(self, scene: Scene) -> bool:
-        return kinds.name_of(type(self.scenes[0])) == kinds.name_of(type(scene))
+    async def first_scenes(self, app: SceneCoordinator, given: Sequence[Scene]) -> list[Scene]:
+        """The script's own, since they may set the game up. Call this before `return_to`."""
+        self._carrier, old = Carrier(app, self._homes, self._fields), self.stack[0]
+        if given and given[0].restorable and _kind(given[0]) == _kind(old.scene):
+            return [await self._carry(old) or given[0], *given[1:]]
+        return list(given)
 
-    async def rebuild(self, app: SceneCoordinator, first: Scene | None) -> list[Scene]:
-        """`first` is the script's own new first scene, if this place begins with its like."""
-        carrier, scenes, has_gap = _Carrier(self, app), [], False
-        if first and not first.restorable:
-            carrier.made[id(self.scenes[0])] = first
-        for old in self.scenes:
-            try:
-                if old.restorable or not has_gap:  # A menu makes no sense without what it covered.
-                    scenes.append(await carrier.carry(old))
-            except Lost as lost:
+    async def return_to(self, main: Pane, frame: Callable[[], Awaitable[None]]) -> None:
+        self._frame = frame
+        if self.stack[0].comes_by_itself:
+            await self._settle(main)
+        await self._carrier.fill_in_variables()
+        await self._restack(main, self.stack)
+        for pane, stops in zip(main.above(), self._layers, strict=False):
+            await self._restack(pane, stops)
+
+    async def _settle(self, pane: Pane) -> None:
+        while any(each.machine.is_navigating for each in pane.tree()):
+            await self._frame()
+
+    async def _restack(self, pane: Pane, stops: list[_Stop]) -> None:
+        """One by one, as the player came, since a scene may count on those beneath it."""
+        layer, placed, has_gap = pane.layer, 0, False
+        for stop in stops:
+            old, extra = stop.scene, layer.scenes()[placed:]
+            like = next((scene for scene in extra if _kind(scene) == _kind(old)), None)
+            if like and stop.comes_by_itself and not old.restorable:
+                self._carrier.made[id(old)] = like
+            elif not old.restorable and (has_gap or stop.is_from_a_scene):
+                continue  # A menu makes no sense without what it covered.
+            if (new := await self._carry(stop)) is None:
                 has_gap = True
-                print(f"scenekit.dev: {old.name} is left out, as {lost}.", file=sys.stderr)
-        return scenes
+                continue
+            if not any(new is scene for scene in extra):
+                target = self._first_to_go(extra, like) if placed else next(iter(extra), None)
+                for _ in range(2 * bool(placed)):  # What it covers gets one whole update.
+                    await self._frame()
+                await (layer.push(new) if target is None else layer.replace(new, target))
+            await self._settle(pane)
+            placed = next((n + 1 for n, s in enumerate(layer.scenes()) if s is new), placed)
+            for inner, stack in zip(panes_in(entry_of(new).mounts), stop.layers, strict=False):
+                await self._restack(inner, stack)
+        if placed and (target := self._first_to_go(layer.scenes()[placed:], None)):
+            while any(scene is target for scene in layer.scenes()) and await layer.pop():
+                pass
 
+    def _first_to_go(self, extra: Sequence[Scene], like: Scene | None) -> Scene | None:
+        """Of the scenes that have come by themselves, such as an intro that the player has seen."""
+        return next((s for s in extra if s is like or _kind(s) in self._outgrown), None)
 
-class _Carrier:
-    def __init__(self, place: Place, app: SceneCoordinator) -> None:
-        self._place, self._app = place, app
-        self.made: dict[int, Any] = {}
-        self._under_way: set[int] = set()
-
-    async def carry(self, old: Any) -> Any:
-        if (key := id(old)) not in self.made:
-            if key in self._under_way:
-                raise Lost(f"its {type(old).__name__} is needed to make itself")
-            self._under_way.add(key)
-            try:
-                self.made[key] = await self._make(old)
-            finally:
-                self._under_way.remove(key)
-        return self.made[key]
-
-    async def _make(self, old: Any) -> Any:
-        cls = type(old)
-        if home := self._place.homes.get(id(old)):
-            return await self._fetch(home)
-        if isinstance(old, SceneCoordinator):
-            return self._app
-        if isinstance(old, type | types.FunctionType):
-            return _newest(old)
-        if isinstance(old, types.MethodType):
-            return _part(await self.carry(old.__self__), old.__name__)
-        if isinstance(old, enum.Enum):
-            return _part(_newest(cls), old.name) if is_games_class(cls) and old.name else old
-        if isinstance(old, tuple | frozenset):
-            items = [await self.carry(item) for item in old]
-            return _call(_newest(cls), *items) if hasattr(old, "_fields") else cls(items)
-        if isinstance(old, (dict, *_COLLECTIONS)):
-            return await self._refill(old)
-        if isinstance(old, Scene) and not old.restorable:
-            args, kwargs = await self.carry(vars(old)[_ARGUMENTS])
-            return _call(_newest(cls), *args, **kwargs)
-        if is_games_class(cls):
-            return await (self._remake(old) if _is_record(cls) else self._copy(old))
-        if hasattr(old, "delete") or hasattr(old, "draw") or isinstance(old, functools.partial):
-            raise Lost(f"a {cls.__name__} cannot be carried over")
-        return old
-
-    async def _fetch(self, home: _Home) -> Any:
-        if home.slot is None:
-            owner = _module(home.module)
-        else:
-            owner = await self._app.saves.open(home.slot[0], _newest(home.slot[1]))
-        return owner if home.name is None else _part(owner, home.name)
-
-    async def _refill(self, old: Any) -> Any:
-        new = self.made[id(old)] = copy.copy(old)
-        new.clear()
-        for item in old:
-            if isinstance(old, dict):
-                new[await self.carry(item)] = await self.carry(old[item])
-            else:
-                (new.add if isinstance(old, set) else new.append)(await self.carry(item))
-        return new
-
-    async def _remake(self, old: Any) -> Any:
-        """A new field takes its default, and one that is gone is dropped, as in a save."""
-        cls = _newest(type(old))
-        fields = kinds.record_of(cls).fields if _is_record(cls) else {}
-        values = self._place.fields.get(id(old)) or _fields_of(old)
-        kept = {name: fields[name] for name in values if name in fields}
-        given = {f.parameter: await self.carry(values[n]) for n, f in kept.items() if f.parameter}
-        new = self.made[id(old)] = _call(cls, **given)
-        for name in kept:
-            with contextlib.suppress(Lost):
-                object.__setattr__(new, name, await self.carry(values[name]))
-        return new
-
-    async def _copy(self, old: Any) -> Any:
-        if not hasattr(old, "__dict__") or hasattr(old, "delete"):
-            raise Lost(f"a {type(old).__name__} cannot be carried over")
-        cls = _newest(type(old))
-        new = self.made[id(old)] = cls.__new__(cls)
-        vars(new).update({name: await self.carry(part) for name, part in vars(old).items()})
+    async def _carry(self, stop: _Stop) -> Scene | None:
+        old = stop.scene
+        try:
+            new: Scene = await self._carrier.carry(old)
+        except Lost as lost:
+            if isinstance(lost, Changed) and (old.restorable or not is_overlay(old)):
+                raise SceneError(f"{old.name} cannot be made again: {lost}.") from None
+            print(f"scenekit.dev: {old.name} is left out: {lost}.", file=sys.stderr)
+            return None
         return new
 
 
-def _is_record(cls: type) -> bool:
-    return attrs.has(cls) or hasattr(cls, "__dataclass_fields__")
+def _all(stacks: list[list[_Stop]]) -> Iterator[_Stop]:
+    for stack in stacks:
+        for stop in stack:
+            yield stop
+            yield from _all(stop.layers)
 
 
-def _fields_of(value: object) -> dict[str, object]:
-    names = kinds.record_of(type(value)).fields if _is_record(type(value)) else ()
-    return {name: getattr(value, name) for name in names if hasattr(value, name)}
-
-
-def _has_identity(value: object) -> bool:
-    is_own = is_games_class(type(value)) and not isinstance(value, Scene | enum.Enum | type)
-    return is_own or isinstance(value, (dict, *_COLLECTIONS))
-
-
-def _module(name: str) -> object:
-    try:
-        return importlib.import_module(name)
-    except ModuleNotFoundError as error:
-        if error.name != name:
-            raise
-        raise Lost(f"the module {name} has gone") from None
-
-
-def _newest(old: Any) -> Any:
-    """The class or function of the same name."""
-    if "<" in old.__qualname__:
-        raise Lost(f"{old.__qualname__} is not at the top level of its module")
-    return functools.reduce(_part, old.__qualname__.split("."), _module(old.__module__))
-
-
-def _part(owner: object, name: str) -> Any:
-    if not hasattr(owner, name):
-        raise Lost(f"{name} has gone")
-    return getattr(owner, name)
-
-
-def _call(cls: Any, /, *args: object, **kwargs: object) -> Any:
-    """An error inside the constructor is the game's own, and is shown."""
-    try:
-        return cls(*args, **kwargs)
-    except TypeError as error:
-        if len(inspect.trace()) > 1:
-            raise
-        raise Lost(str(error)) from None
+def _kind(scene: Scene) -> str:
+    return kinds.name_of(type(scene))

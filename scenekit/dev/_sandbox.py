@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import gc
 import importlib
+import logging
+import os
 import shutil
 import sys
 import tempfile
@@ -25,6 +27,7 @@ class Sandbox:
         self.window = KeptWindow(undo)
         self._copies: dict[Path, Path] = {}
         self._modules, self._path = set(sys.modules), sys.path[:]
+        self._working_folder = Path.cwd()
         patch(undo, SaveStore, "__init__", self._make_store)
         # Bytecode is told from its source by the second and the size, which two quick saves share.
         sys.dont_write_bytecode = True
@@ -46,7 +49,15 @@ class Sandbox:
         for name in modules:
             del sys.modules[name]
         sys.path[:] = self._path
+        os.chdir(self._working_folder)
         importlib.invalidate_caches()
+        for logger in (logging.root, *logging.root.manager.loggerDict.values()):
+            for handler in getattr(logger, "handlers", ())[:]:
+                if isinstance(logger, logging.Logger) and isinstance(
+                    handler, logging.StreamHandler
+                ):
+                    logger.removeHandler(handler)
+                    handler.close()
         self.window.reset()
         forget_game(sys.path[0])
         forget_classes()

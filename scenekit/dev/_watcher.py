@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+import _thread
 import contextlib
 import importlib.util
+import math
 import os
+import signal
 import sys
 import threading
+import time
+import types
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -17,6 +22,12 @@ from scenekit._base.origin import is_games_file
 
 _SYSTEM = ("/proc/", "/sys/", "/dev/", "/etc/", "/usr/share/")
 _WRITING = os.O_WRONLY | os.O_RDWR
+_OWN_WRITE = 1.0  # Seconds for which a file that the game rewrites may go on changing.
+_PATIENCE = 2.0  # Seconds for which a game may ignore a change.
+
+
+class EndlessLoop(Exception):
+    pass
 
 
 class Watcher:
@@ -28,9 +39,11 @@ class Watcher:
         self.has_changed = threading.Event()
         self._ignored = (*_SYSTEM, str(ignored))
         self._stamps: dict[Path, object] = {}
-        self._written: set[Path] = set()
+        self._written: dict[Path, float] = {}  # Until when its changes are the game's own.
         self._folders: set[Path] = set()
         self._stop = threading.Event()
+        self._changed_at = math.inf
+        undo.callback(signal.signal, signal.SIGABRT, signal.signal(signal.SIGABRT, _break_out))
         sys.addaudithook(self._audit)
         thread = threading.Thread(target=self._watch, name="scenekit-dev")
         thread.start()
@@ -39,21 +52,24 @@ class Watcher:
 
     def start_afresh(self) -> None:
         self._stamps = {path: _stamp(path) for path in list(self._stamps)}
+        self._changed_at = math.inf
         self.has_changed.clear()
 
     def _audit(self, event: str, args: tuple[Any, ...]) -> None:
         if event in ("open", "os.rename"):
-            name, is_write = (args[0], args[2] & _WRITING) if event == "open" else (args[1], True)
+            name, flags = (
+                (args[0], args[2]) if event == "open" else (args[1], os.O_RDWR | os.O_TRUNC)
+            )
             with contextlib.suppress(TypeError, ValueError, OSError):  # It may be a descriptor.
-                self._note(Path(os.fsdecode(name)).absolute(), is_write=bool(is_write))
+                self._note(Path(os.fsdecode(name)).absolute(), flags)
 
-    def _note(self, path: Path, *, is_write: bool) -> None:
+    def _note(self, path: Path, flags: int) -> None:
         if path.suffix == ".pyc":
             path = Path(importlib.util.source_from_cache(str(path)))
         if str(path).startswith(self._ignored) or not is_games_file(str(path)):
             return
-        if is_write:
-            self._written.add(path)
+        if flags & _WRITING:  # A log or a database may stay open.
+            self._written[path] = time.time() + (_OWN_WRITE if flags & os.O_TRUNC else math.inf)
         elif path not in self._stamps and not path.is_dir():
             self._stamps[path] = _stamp(path)
             self._folders.add(next(filter(Path.is_dir, path.resolve().parents)))
@@ -82,14 +98,26 @@ class Watcher:
             if (has_module and self.wants_new_modules) or (
                 (events or not count) and self._is_stale()
             ):
+                self._changed_at = min(self._changed_at, time.time())
                 self.has_changed.set()
+            if time.time() - self._changed_at > _PATIENCE:
+                _thread.interrupt_main(signal.SIGABRT)
             if folders != self._folders or any(Path(path) in folders for _, path in events):
                 return
 
     def _is_stale(self) -> bool:
         stamps = self._stamps
-        is_stale = any(_stamp(p) != s for p, s in stamps.copy().items() if p not in self._written)
-        return is_stale and stamps is self._stamps
+        for path, stamp in stamps.copy().items():
+            if (new := _stamp(path)) != stamp:
+                if time.time() > self._written.get(path, 0):
+                    return stamps is self._stamps
+                stamps[path] = new
+        return False
+
+
+def _break_out(number: int, frame: types.FrameType | None) -> None:
+    if frame and frame.f_code.co_filename[:1] != "<" and is_games_file(frame.f_code.co_filename):
+        raise EndlessLoop(f"The game did not stop within {_PATIENCE:g} s of a save.")
 
 
 def _stamp(path: Path) -> object:

@@ -27,6 +27,15 @@ class Gamepad:
 
     name: str
     values: dict[str, float] = attrs.Factory(dict)
+    guid = "0" * 32
+
+    def rumble_play_weak(self, strength: float = 1.0, duration: float = 0.5) -> None:
+        pass
+
+    def rumble_stop_weak(self) -> None:
+        pass
+
+    rumble_play_strong, rumble_stop_strong = rumble_play_weak, rumble_stop_weak
 
 
 class Controls:

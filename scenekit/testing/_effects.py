@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
+import functools
 import random
 from collections.abc import AsyncIterator, Callable, Iterator
 from typing import TYPE_CHECKING
@@ -37,6 +38,7 @@ def _fingerprint(effect: object) -> set[tuple[str, object]]:
     return {
         (name, (id(value), len(value) if isinstance(value, list | dict | set) else 0))
         for name, value in attributes(effect).items()
+        if not isinstance(getattr(type(effect), name, None), functools.cached_property)
     }
 
 
@@ -69,7 +71,8 @@ async def check_transition(effect: Transition) -> None:
                 await pilot.app.boot(_Flat(NEW), transition=effect)
                 await _expect(pilot, NEW)
         with _rule(effect, "keep the state of a run on ctx, so that it can be reused and shared"):
-            await _check_sharing(effect, film)
+            if await _repeats(effect, film):  # It may have a source of chance of its own.
+                await _check_sharing(effect, film)
             assert not changed(), f"it changed its own {changed()}"
         await _check_interruptions(effect, len(film))
         with _rule(effect, "hide the whole screen while the scenes swap"):
@@ -155,6 +158,12 @@ async def _check_resized_reveal(effect: Transition) -> None:
         assert abs(resized - usual) < 0.3, (
             f"it then hid {resized:.0%} of the screen, not {usual:.0%}"
         )
+
+
+async def _repeats(effect: Transition, expected: list[Image]) -> bool:
+    async with _pilot() as pilot:
+        film = await film_of(pilot, pilot.app.replace(_Flat(NEW), transition=effect))
+    return all(differing(*pair, 8)[1] < 0.02 for pair in zip(expected, film, strict=False))
 
 
 async def _check_sharing(effect: Transition, expected: list[Image]) -> None:

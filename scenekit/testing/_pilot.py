@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar, get_args
 
 from scenekit._app.coordinator import SceneCoordinator
+from scenekit._backend.pyglet.offscreen import explaining_lack_of_gl
 from scenekit._backend.viewport import Size, check_size
 from scenekit._base.errors import SceneError, check_seconds
 from scenekit._base.pending import let_errors_surface
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 SIZE = (640, 360)
+_USE_GL = "Sprites, shapes and labels need OpenGL. Pass gl=True."
 
 
 class Pilot:
@@ -87,11 +89,12 @@ class Pilot:
                 rig.after_settling = self._leaks.after_frame
             if self._has_virtual_wall_clock:
                 rig.wall.stand_in(undo)
+                rig.recorder.on_hook.add(rig.wall.watch_what_is_imported)
             self._undo = undo.pop_all()
         return self
 
     async def __aexit__(self, kind: object, error: BaseException | None, trace: object) -> None:
-        with self._undo:
+        with self._undo, explaining_lack_of_gl(None if self._gl else _USE_GL, error):
             await self._stepper.step(0)
             await self._quit()
             leaks = await self._leaks.after_quit() if self._leaks else None
@@ -312,6 +315,10 @@ def _one_of(method: str, given: T, choices: object) -> T:
 
 def recorder_of(pilot: Pilot) -> Recorder:
     return pilot._recorder
+
+
+def remains_of(pilot: Pilot) -> Remains:
+    return pilot._remains
 
 
 def rig_of(pilot: Pilot) -> Rig:

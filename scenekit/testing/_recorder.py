@@ -22,6 +22,7 @@ from scenekit.testing._moves import Move
 class Recorder(AppInstrument):
     shutdown: Operation | None = None
     is_spoilt = False  # The test has hit the game in a way that it need not get over.
+    is_searching = False  # In which case it is one of many runs, and any key may quit the game.
 
     def __init__(self) -> None:
         self.timeline: list[str] = []
@@ -62,6 +63,8 @@ class Recorder(AppInstrument):
 
     def _excuses_end(self, error: BaseException) -> bool:
         """A failure may end a game that has no scene yet, and `quit` is right to raise one."""
+        if self.is_searching and isinstance(error, SystemExit) and not error.code:
+            return True
         has_no_choice = self._failed_at_boot or not self._core.errors.crashed
         is_excused = (has_no_choice and is_injected(error)) or self.blames_intruder(error)
         self.is_spoilt |= is_excused
@@ -128,6 +131,7 @@ class Recorder(AppInstrument):
         if self.blames_intruder(error):
             self.is_spoilt = True
         elif not is_injected(error):  # That one is meant to be logged.
-            super().log(error, message)
             if self._strict:
                 self._logged.append(error)
+            if not self.is_searching:
+                super().log(error, message)

@@ -1,13 +1,18 @@
 """The checks that need no invariant, and the correct games that they must leave alone."""
 
 import asyncio
+import dataclasses
+import os
+import subprocess
+import sys
 import time
 from time import monotonic
 
+import attrs
 import pyglet
 import pytest
 from artwork import write_tone
-from helpers import Boom
+from helpers import Boom, run_pasted
 
 from scenekit import AppScene, AssetError, InputContext, action, filters
 from scenekit.testing import ExploreFailure, Pilot, explore, monkey
@@ -210,7 +215,55 @@ class OwnCinema(Cinema):
         self.defer(self.bars.close)
 
 
+class SlowMotion(AppScene):
+    @action("accept")
+    def hit(self):
+        self.app.clock.scale = 0.5
+        self.clock.delay(0.1, self.recover)
+
+    def recover(self):
+        self.app.clock.scale = 1
+
+
+class OwnSlowMotion(SlowMotion):
+    async def enter(self):
+        self.defer(self.recover)
+
+
+class Mutes(AppScene):
+    async def enter(self):
+        self.clock.delay(1, lambda: self.app.replace(AppScene()))
+
+    def on_deactivate(self):
+        self.app.audio.volumes.master = 0
+
+    def on_activate(self):
+        self.app.audio.volumes.master = 1
+
+
+class Unmutes(Mutes):
+    async def exit(self):
+        self.on_activate()
+
+
+class Toast(AppScene):
+    @action("accept")
+    def greet(self):
+        self.app.toast = pyglet.shapes.Circle(4, 4, 2, batch=self.app.layers.overlay)
+        self.clock.tween(self.app.toast, 0.1, opacity=0)
+
+
+class AppsToast(AppScene):
+    @action("accept")
+    def greet(self):
+        self.app.toast = pyglet.shapes.Circle(4, 4, 2, batch=self.app.layers.overlay)
+        self.app.clock.tween(self.app.toast, 0.1, opacity=0)
+
+
 BUGS = [
+    (SlowMotion, OwnSlowMotion, "leftover: SlowMotion", "app.clock.scale is 0.5 instead of 1"),
+    (Mutes, Unmutes, "leftover: Mutes", "master is 0.0 instead of 1.0.*self.defer"),
+    (Toast, AppsToast, "leftover: Toast", "the overlay's Circle 1 is showing"),
     (
         StaysBusy,
         RecoversFromBusy,
@@ -240,6 +293,30 @@ async def test_a_bug_is_found_with_its_cure_and_can_be_allowed(options, bug, twi
     await explore(pressing(twin), limit=20 if options["gl"] else None, **options)
     with pytest.raises(ExploreFailure, match=allow):
         await monkey(lambda pilot: pilot.app.boot(bug()), **options)
+
+
+@pytest.mark.parametrize(
+    ("bug", "twin"), [(SlowMotion, OwnSlowMotion), (Race, RaceThatAllowsForPauses)]
+)
+async def test_what_took_two_runs_to_find_is_asserted_in_the_pasted_test(bug, twin):
+    scene = bug
+    with pytest.raises(ExploreFailure) as failure:
+        await monkey(lambda pilot: pilot.app.boot(scene()))
+    with pytest.raises(AssertionError):
+        await run_pasted(failure.value.case, {"Pilot": Pilot, "scene": bug}, None)
+    mended = type(bug.__name__, (twin,), {})
+    await run_pasted(failure.value.case, {"Pilot": Pilot, "scene": mended}, None)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Elsewhere, pyglet has a context of its own.")
+def test_a_game_that_draws_is_told_to_ask_for_opengl(opengl):
+    code = (
+        "import asyncio, scenekit.testing as t, pyglet\n"
+        "asyncio.run(t.explore(lambda pilot: pyglet.shapes.Circle(0, 0, 1)))"
+    )
+    env = {name: value for name, value in os.environ.items() if name != "DISPLAY"}
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, env=env)
+    assert "Pass gl=True" in done.stderr
 
 
 def test_a_check_that_does_not_exist():
@@ -314,7 +391,74 @@ class Themed(AppScene):
         app.add_observer(lambda state: app.scenes.top and app.scenes.top.theme)
 
 
-@pytest.mark.parametrize("scene", [Splash, OneReward, Page, Console, Window, Online, Themed])
+class Door(AppScene):
+    bindings = {"move": "arrows"}
+    x = 0.0
+
+    def update(self, dt):
+        self.x += self.input.vector("move").x * 500 * dt
+
+    @action("accept")
+    def open(self):
+        if abs(self.x) < 1:
+            self.app.replace(AppScene())
+
+
+class Initials(AppScene):
+    typed = ""
+
+    def on_text(self, text):
+        self.typed += text.strip()
+
+    @action("accept")
+    def finish(self):
+        if len(self.typed) <= 3:
+            self.app.replace(AppScene())
+
+
+class Options(AppScene):
+    @action("accept")
+    def toggle(self):
+        self.app.audio.volumes.master = 1 - self.app.audio.volumes.master
+        self.clock.delay(0.2, int)
+
+    @action("back")
+    def leave(self):
+        self.app.replace(Options())
+
+
+class Exits(AppScene):
+    @action("back")
+    def leave(self):
+        sys.exit(0)
+
+
+class Rumbles(AppScene):
+    def on_connect(self, pad):
+        pad.rumble_play_strong(0.5, duration=0.1)
+
+
+@attrs.define
+class Buff:
+    began: float = attrs.Factory(time.time)
+
+
+@dataclasses.dataclass
+class Curse:
+    began: float = dataclasses.field(default_factory=time.time)
+
+
+class Watch(AppScene):
+    def update(self, dt):
+        self.face = time.strftime("%H:%M", time.localtime(time.time()))
+        assert all(abs(time.time() - kind().began) < 0.1 for kind in (Buff, Curse))
+
+
+CORRECT = [Splash, OneReward, Page, Console, Window, Online, Themed]
+CORRECT += [Door, Initials, Options, Exits, Rumbles, Watch]
+
+
+@pytest.mark.parametrize("scene", CORRECT)
 async def test_a_correct_game_raises_no_alarm(scene):
     def invariant(pilot):
         return scene is not Themed or all(each.theme for each in pilot.app.scenes.scenes())
@@ -352,3 +496,15 @@ async def test_the_wall_clock_is_real_again_afterwards():
         await pilot.pause(600)
         assert monotonic() - began == pytest.approx(600, abs=0.1)
     assert (monotonic.__module__, time.time.__module__) == ("time", "time")
+
+
+async def test_a_module_that_is_imported_late_gets_the_virtual_wall_clock(tmp_path, monkeypatch):
+    (tmp_path / "late_level.py").write_text("from time import time as now")
+    monkeypatch.syspath_prepend(tmp_path)
+    async with Pilot(virtual_wall_clock=True) as pilot:
+        import late_level
+
+        await pilot.app.boot(Splash())
+        began = late_level.now()
+        await pilot.advance(5)
+        assert late_level.now() - began == pytest.approx(5, abs=0.1)

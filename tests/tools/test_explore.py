@@ -106,7 +106,7 @@ async def test_a_planted_bug_is_caught_and_replayed(tmp_path, bug, fixed, report
     options = {"asset_root": tmp_path, "gl": "window" in report, "size": (8, 8)}
     with pytest.raises(ExploreFailure, match=report) as first:
         await explore(bug, **options)
-    assert f"await explore(scenario, only={first.value.case!r})" in str(first.value)
+    assert f"size=(8, 8), only={first.value.case!r})" in str(first.value)
     assert "Timeline: boot, load, AppScene enter, active" in str(first.value)
     with pytest.raises(ExploreFailure) as again:
         await explore(bug, only=first.value.case, **options)

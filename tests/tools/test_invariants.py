@@ -4,6 +4,7 @@ import asyncio
 from types import SimpleNamespace
 
 import pytest
+from helpers import run_pasted
 from pyglet.window import key
 
 from scenekit import AppScene, SaveError, action
@@ -95,6 +96,33 @@ class PaysOnTheWayOut(Screen):
         self.game.paid += 2 * (self.game.is_buggy and self.app.state == "shutdown")
 
 
+class PaysInANarrowWindow(Screen):
+    @action("accept")
+    def choose(self):
+        self.game.paid += 2 * (self.game.is_buggy and self.size[0] < 400)
+
+
+class PaysForADrag(Screen):
+    def on_mouse_drag(self, *args):
+        self.game.paid += 2 * self.game.is_buggy
+
+
+class PaysAgainNextTime(Screen):
+    async def load(self):
+        self.game.paid, self.is_won = await self.app.saves.read("prize") or (0, False)
+        self.has_struck = self.is_won
+
+    @action("accept")
+    def strike(self):
+        if not self.has_struck:
+            self.has_struck, self.is_won = True, not self.game.is_buggy
+            self.game.paid += 1
+            self.clock.delay(0.1, lambda: setattr(self, "is_won", True))
+
+    async def exit(self):
+        await self.app.saves.write("prize", [self.game.paid, self.is_won])
+
+
 def starting(scene, is_buggy):
     async def start(pilot):
         pilot.app.game = SimpleNamespace(paid=0, is_buggy=is_buggy)
@@ -127,6 +155,8 @@ GAMES = {
     NeedsAFrame: "'press escape' at frame 0",
     StrayTimer: "'replace' at",
     AppTimeInAPause: "'pause' at",
+    PaysInANarrowWindow: "'resize to 321",
+    PaysAgainNextTime: "'restart' at(.|\n)*started again with the same saves",
     PaysOnTheWayOut: "with no interruption.\n.*after quitting",
 }
 
@@ -141,19 +171,17 @@ async def test_explore_finds_a_bug_replays_it_and_passes_its_twin(scene):
     assert await explore(playing(scene, False), invariant=is_paid_once) > 30
 
 
-@pytest.mark.parametrize("scene", GAMES)
-async def test_the_monkey_prints_a_short_test_that_fails_until_the_bug_is_mended(scene):
+@pytest.mark.parametrize("scene", [*GAMES, PaysForADrag])
+async def test_the_monkey_prints_a_short_test_that_fails_until_the_bug_is_mended(scene, tmp_path):
     with pytest.raises(ExploreFailure) as failure:
         await monkey(starting(scene, True), invariant=is_paid_once)
     code = failure.value.case
     assert code in str(failure.value)
-    assert code.count("pilot.") <= 5
+    assert code.count("pilot.") <= 6
     names = {"Pilot": Pilot, "is_paid_once": is_paid_once, "start": starting(scene, True)}
-    exec(code, names)
     with pytest.raises(AssertionError):
-        await names["test_what_the_monkey_found"]()
-    names["start"] = starting(scene, False)
-    await names["test_what_the_monkey_found"]()
+        await run_pasted(code, names, tmp_path / "bug")
+    await run_pasted(code, {**names, "start": starting(scene, False)}, tmp_path / "twin")
     await monkey(starting(scene, False), invariant=is_paid_once, runs=20)
 
 
@@ -188,6 +216,56 @@ async def test_an_invariant_waits_for_async_actions_and_may_be_async_itself():
 
     await explore(playing(Lends, False), invariant=invariant)
     assert states == {("active", None), ("shutdown", None)}
+
+
+async def test_a_paused_scene_may_finish_what_it_began_but_is_no_excuse_for_the_stack():
+    class Forge(Screen):
+        @action("accept")
+        def craft(self):
+            self.game.paid = 2
+            self.clock.delay(0.5, self.finish)
+
+        def finish(self):
+            self.game.paid = 0
+
+        async def exit(self):
+            self.finish()
+
+        @action("back")
+        def pause(self):
+            self.app.push(Screen())
+
+    await explore(playing(Forge, False), invariant=is_paid_once)
+
+    async def crafting(pilot):
+        await starting(Forge, False)(pilot)
+        pilot.app.scenes.top.clock.delay(100, print)
+
+    with pytest.raises(ExploreFailure, match="returned 0 at rest"):
+        await explore(crafting, invariant=lambda pilot: 2 - pilot.app.scenes.count)
+
+
+async def test_an_invariant_need_not_be_meant_for_a_second_start():
+    class Tally(Screen):
+        async def load(self):
+            self.game.saved = await self.app.saves.read("count") or 0
+
+        @action("accept")
+        def add(self):
+            self.game.paid, self.game.saved = self.game.paid + 1, self.game.saved + 1
+
+        async def exit(self):
+            await self.app.saves.write("count", self.game.saved)
+
+    async def scenario(pilot):
+        await playing(Tally, False)(pilot)
+        assert pilot.app.game.saved == 1
+
+    def agrees(pilot):
+        return pilot.app.game.paid == getattr(pilot.app.game, "saved", 0)
+
+    await explore(scenario, invariant=agrees)
+    await monkey(starting(Tally, False), invariant=agrees, runs=40)
 
 
 async def test_the_scenarios_input_goes_on_after_an_interruption():
@@ -249,7 +327,7 @@ async def test_the_monkey_finds_its_way_down_menus_and_says_what_it_reached(caps
             is_right = self.row == 1 and self.depth < 5
             self.app.replace(Floor(self.depth + 1 if is_right else 0), transition=QUICK)
 
-    reports = [await monkey(lambda pilot: pilot.app.boot(Floor(0)), runs=80) for _ in range(2)]
+    reports = [await monkey(lambda pilot: pilot.app.boot(Floor(0)), runs=120) for _ in range(2)]
     assert reports[0] == reports[1]
     assert reports[0].scenes == tuple(f"floor {n}" for n in range(6))
     assert {"floor 4.accept", "floor 4.down"} <= set(reports[0].actions)

@@ -1,6 +1,8 @@
 import asyncio
+import functools
 import gc
 import itertools
+import random
 import tracemalloc
 
 import pyglet
@@ -319,6 +321,18 @@ async def test_check_transition_passes_a_good_effect():
 async def test_check_transition_names_the_broken_rule(effect, rule):
     with pytest.raises(AssertionError, match=rule):
         await check_transition(effect())
+
+
+async def test_an_effect_may_cache_a_value_and_have_chance_of_its_own(opengl):
+    class Tinted(Curtain):
+        @functools.cached_property
+        def chance(self):
+            return random.Random()
+
+        def paint(self, ctx, coverage):
+            super().paint(ctx, coverage * self.chance.uniform(0.8, 1) if coverage < 1 else 1)
+
+    await check_transition(Tinted())
 
 
 async def test_placement_is_read_on_every_frame(screen):

@@ -213,11 +213,135 @@ def test_other_scenes_start_afresh_and_a_dialog_is_left_out(desk):
     desk.press("Return", f"one {LEVEL} <scene Pause> 1 True True")
     desk.press("a", f"one {LEVEL} <scene Pause> <scene dialog>")
     desk.edit('"one"', '"two"')
-    game.until("two <scene Level> <scene Pause> 0 True True")
+    game.until(f"two {LEVEL} <scene Pause> 0 True True")
     desk.edit("def __init__(self, level, progress)", "def __init__(self, level, progress, more)")
     assert "Pause is left out" in " ".join(game.until(f"two {LEVEL} 4 15"))
     desk.edit("    x: int\n", "    x: int\n    y: int = 0\n")
     game.until(f"two {LEVEL} 4 15")
+
+
+def test_an_edit_that_is_half_done_keeps_the_place(desk):
+    game = desk.game
+    desk.edit("    x: int\n", "    x: int\n    y: int\n")
+    desk.shows((44, 14, 20))
+    desk.edit("y: int\n", "y: int = 0\n")
+    game.until(f"one {LEVEL} 4 15")
+    desk.edit("scenekit.run", "# scenekit.run", "main.py")
+    desk.shows((44, 14, 20))
+    desk.edit("# scenekit.run", "scenekit.run", "main.py")
+    game.until(f"one {LEVEL} 4 15")
+    desk.edit(
+        "        raise Look",
+        "        print('looping')\n        while True: pass\n        raise Look",
+    )
+    game.until(f"one {LEVEL} 4 15")
+    desk.press("c", "looping")
+    desk.edit("while True: pass", "pass")
+    game.until(f"one {LEVEL} 4 115")
+
+
+TANGLED = """
+import enum, logging, os, sys
+
+import attrs
+
+import scenekit
+from scenekit import AppScene, action
+
+VERSION = "one"
+progress = None
+os.chdir("art")
+logging.root.addHandler(logging.StreamHandler())
+
+
+class Power(enum.Flag):
+    JUMP, DASH = 1, 2
+
+
+@attrs.define
+class Progress:
+    party: list[list[int]] = attrs.Factory(lambda: [[10]])
+
+
+@attrs.define(repr=False)
+class Room(AppScene):
+    restorable = True
+    visits: list[int] = attrs.field(init=False, factory=list)
+
+
+class Intro(AppScene):
+    def update(self, dt):
+        self.dismiss()
+
+
+class Level(AppScene):
+    def __init__(self, number, powers=Power(0)):
+        self.number, self.powers = number, powers
+
+    async def enter(self):
+        self.items, self.inner = ["key"], self.add_layer()
+        await self.inner.push(Room())
+        self.app.push(Intro())
+
+    async def resume(self):
+        print("playing", self.number)
+
+    @action("accept")
+    async def next(self):
+        global progress
+        progress = self.app.kept = await self.app.saves.open("slot", Progress)
+        self.app.replace(Level(3, Power.JUMP | Power.DASH))
+
+    @action("back")
+    def look(self):
+        self.inner.top.visits.append(7)
+        self.app.push(Sheet(progress.party[0], self.items))
+
+
+class Sheet(AppScene):
+    def __init__(self, member, items):
+        self.member, self.items, self.said = member, items, False
+
+    async def enter(self):
+        self.level = self.app.scenes.scenes()[0]
+
+    def update(self, dt):
+        level, app = self.level, self.app
+        if not self.said:
+            self.said = True
+            is_linked = self.member is progress.party[0] is app.kept.party[0]
+            shared = is_linked, self.items is level.items
+            own = level.number, Power.DASH in level.powers, level.inner.top.visits
+            print(VERSION, app.scenes.count, *shared, *own, len(logging.root.handlers), *app.size)
+
+
+try:
+    scenekit.run(Level(1), size=(320, 240), name="tangled")
+except Exception as error:
+    print(repr(error))
+    sys.exit(1)
+"""
+
+
+def test_scenes_come_back_one_by_one_and_share_what_they_shared(launch, tmp_path, monkeypatch):
+    if sys.platform != "linux":
+        pytest.skip("It types with xdotool.")
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "art").mkdir()
+    (script := tmp_path / "game.py").write_text(TANGLED)
+    game = launch("-m", "scenekit.dev", script)
+    game.until("playing 1")
+    game.focus()
+    for key, answer in (
+        ("Return", "playing 3"),
+        ("Escape", "one 2 True True 3 True [7] 1 320 240"),
+    ):
+        game.xdo("key", key)
+        game.until(answer)
+    script.write_text(TANGLED.replace("self.said = True", "1 / 0"))
+    game.until("ZeroDivisionError('division by zero')")
+    script.write_text(TANGLED.replace('"one"', '"two"').replace("320", "400"))
+    game.until("two 2 True True 3 True [7] 1 400 240")
 
 
 def test_f5_gets_away_from_progress_that_no_longer_fits(desk):

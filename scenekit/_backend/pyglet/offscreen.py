@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import os
 import sys
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import pyglet
 
 from scenekit._backend.pyglet.window import close_window
 from scenekit._backend.viewport import Size
-from scenekit._base.errors import SceneError
+from scenekit._base.errors import SceneError, add_note
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -27,6 +29,19 @@ def prepare_pyglet() -> None:
     if not has_display() and "pyglet.gl" not in sys.modules:
         pyglet.options.headless = True
         pyglet.options.shadow_window = False
+
+
+@contextlib.contextmanager
+def explaining_lack_of_gl(advice: str | None, error: BaseException | None) -> Iterator[None]:
+    """Add `advice` to `error`, or to what the block raises, if pyglet found no context."""
+    try:
+        yield
+    except BaseException as raised:
+        error = raised
+        raise
+    finally:
+        if advice and isinstance(error, AttributeError) and error.name == "create_program":
+            add_note(error, advice)
 
 
 def _window(size: Size) -> Any:

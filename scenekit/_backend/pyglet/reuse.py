@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import inspect
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack
 from typing import Any
 
@@ -31,7 +31,8 @@ class KeptWindow:
         if cls is not pyglet.window.Window:
             self._close()
             return real(cls, *args, **kwargs)
-        asked = inspect.signature(pyglet.window.BaseWindow).bind_partial(*args, **kwargs).arguments
+        signature = inspect.signature(pyglet.window.BaseWindow.__init__)
+        asked = signature.bind_partial(None, *args, **kwargs).arguments
         size = asked.get("width"), asked.get("height")
         if self._window is None:
             self._window, self._size = real(cls, *args, **kwargs), size
@@ -49,12 +50,12 @@ class KeptWindow:
         return self._window or pyglet.window.Window(960, 540, resizable=True)
 
     @contextlib.contextmanager
-    def frozen(self) -> Iterator[Callable[[], object]]:
-        """It keeps its last picture, until the end or a call of the function that this gives."""
+    def frozen(self) -> Iterator[None]:
+        """It keeps its last picture."""
         with ExitStack() as undo:
             if self._window:
                 patch(undo, self._window, "flip", lambda real: None)
-            yield undo.close
+            yield
 
     def reset(self) -> None:
         self._is_taken, window = False, self._window

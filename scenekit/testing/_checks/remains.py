@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import itertools
 import weakref
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -37,6 +38,8 @@ class Remains:
         self._rig, self._allowed = rig, allowed
         self._remnants: dict[int, _Remnant] = {}  # By the object's identity.
         self._kept: list[object] = []
+        self._overlaid: weakref.WeakValueDictionary[str, Any] = weakref.WeakValueDictionary()
+        self._serials = itertools.count(1)
         media = spies.Media(self._player_started, self._drawn, undo)
         media.watch_what_is_imported()
         rig.recorder.on_hook.add(media.watch_what_is_imported)
@@ -106,6 +109,13 @@ class Remains:
 
     # Pictures.
 
+    def on_the_overlay(self) -> dict[str, str]:
+        return {
+            name: f"showing {getattr(obj, 'text', '')}".strip()
+            for name, obj in self._overlaid.items()
+            if _shows(obj)
+        }
+
     def _filter_added(self, name: str, is_there: Callable[[], bool]) -> None:
         activity = self._rig.loop.owner()
         if activity and activity.role is Role.TRANSITION:
@@ -113,8 +123,10 @@ class Remains:
             self._note(is_there, "leftover", f"its {name} is still on the app", fix, is_there)
 
     def _drawn(self, obj: Any) -> None:
-        rig = self._rig
-        if (activity := rig.loop.owner()) is None or (batch := obj.batch) is None:
+        rig, batch = self._rig, obj.batch
+        if batch is not None and rig.core.compositor.is_overlay(batch):
+            self._overlaid[f"the overlay's {type(obj).__name__} {next(self._serials)}"] = obj
+        if (activity := rig.loop.owner()) is None or batch is None:
             return
         reference, what = weakref.ref(obj), f"a {type(obj).__name__} that it made is still showing"
 

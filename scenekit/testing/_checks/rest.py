@@ -10,7 +10,7 @@ from scenekit._app.scene import AppScene
 from scenekit._backend.pyglet import spies
 from scenekit._stack.activity import Role
 from scenekit._stack.scope import Readiness, Scope
-from scenekit._time.clock import GameClock, times_left
+from scenekit._time.clock import GameClock, active_timers, times_left
 from scenekit.testing._rig import Rig
 from scenekit.testing._stepper import FRAME
 
@@ -38,6 +38,13 @@ async def rest(rig: Rig) -> bool:
         await stepper.step(1)
     await rig.until(lambda: not recorder.in_flight(), "A navigation", rig.timeout)
     return not any(map(_is_acting, rig.entries())) and not _is_acting(rig.core.scope)
+
+
+def has_paused_timer(rig: Rig) -> bool:
+    """Whether a covered scene has something left to finish."""
+    covered = (e for e in rig.core.machine.entries[:-1] if e.readiness is Readiness.STOPPED)
+    clocks = filter(None, (parts_of(entry).clock for entry in covered))
+    return any(not getattr(t, "repeat", False) for clock in clocks for t in active_timers(clock))
 
 
 def _timers(rig: Rig) -> Iterator[tuple[float, bool]]:

@@ -10,12 +10,14 @@ from typing import Any
 from scenekit._base.errors import add_note, nearest
 from scenekit.testing._inputs import Input
 from scenekit.testing._moves import CHECK, Move, move
-from scenekit.testing._search.judge import LEAVE, Judge, Plan, plug
+from scenekit.testing._search.judge import Judge
 from scenekit.testing._search.mishaps import A_LONG_PAUSE, check_skip, other_sizes
+from scenekit.testing._search.plan import LEAVE, RESTART, Plan, plug
+from scenekit.testing._search.report import account_of, replay_of
 from scenekit.testing._search.survey import Point, Survey
-from scenekit.testing._search.trial import END, ExploreFailure, Game, Scenario, Trial, describe
+from scenekit.testing._search.trial import END, ExploreFailure, Game, Scenario, Trial
 
-_CANCELLING = ("replace", "push", "back", "quit", "fail")
+_CANCELLING = ("replace", "push", "back", "quit", "restart", "fail")
 _LONGEST_GAP = 120  # Frames, between the scenario's inputs when they follow an interruption.
 
 
@@ -37,7 +39,7 @@ async def explore(
     Args:
         scenario: An async function that boots a game on the `Pilot` it is given, and plays it.
         invariant: Called with the Pilot at each rest, and after quitting. It fails by raising, or
-            by returning `False`. It may be async.
+            by returning a false value other than `None`. It may be async.
         only: The one case to run, as a failure names it.
         limit: The most cases to run. They are spread evenly.
         skip: The kinds of interruption to leave out, such as `["resize"]`.
@@ -67,7 +69,7 @@ async def explore(
         judge.show_progress(f"explore: {done} of {len(cases)} cases")
         point, how, moves = plans[case]
         plan = Plan(moves, point, may_hang=how not in _CANCELLING)
-        if how != "quit":
+        if how not in ("quit", "restart"):
             plan = plan._replace(then=functools.partial(_sequel, survey, survey.points[point]))
         trial = await judge.run(plan)
         if trial.error:
@@ -103,14 +105,17 @@ def _interruptions(
         for how in ("replace", "push", "back")[: 2 + (point.can_go_back or is_asked_for)]:
             yield how, (move("interrupt", how),)
         yield "quit", ()
+        if survey.has_saved:
+            yield "restart", (RESTART, LEAVE)
         if point.asks_before_closing:
             yield "close", (move("close_window"),)
         yield "unfocus", (move("focus", False), CHECK, move("focus", True))
         yield "pause", (A_LONG_PAUSE,)
-        size = survey.size
-        for other in other_sizes(size):
-            moves = move("resize", 0, 0), move("resize", *other), CHECK, move("resize", *size)
-            yield f"resize to {other[0]}x{other[1]}", moves
+        for width, height in other_sizes(survey.size):
+            yield (
+                f"resize to {width}x{height}",
+                (move("resize", 0, 0), move("resize", width, height)),
+            )
         for player in point.pads or [0] * survey.minds_pads:
             first = [plug(player)] * (not point.pads)
             yield f"unplug {player}", (*first, move("unplug", player=player), CHECK, plug(player))
@@ -140,16 +145,14 @@ def _sequel(survey: Survey, point: Point, trial: Trial) -> Iterator[Move]:
 
 
 def _failure(trial: Trial, how: str, case: str) -> ExploreFailure:
-    assert trial.error is not None
-    name = getattr(trial.game.scenario, "__name__", "scenario")
-    what = f"The interruption {how!r} at {trial.stop_at}{trial.place} broke the game."
+    first = trial.earlier or trial
+    what = f"The interruption {how!r} at {first.stop_at}{first.place} broke the game."
     if how == "nothing":
         what = "The game broke after the end of the scenario, with no interruption."
-    moves = "; ".join(str(each).removeprefix("await ") for each in trial.made[:12])
+    moves = "; ".join(str(each).removeprefix("await ") for each in first.made[:12])
     return ExploreFailure(
-        f"{what}\n{describe(trial.error)}\n"
-        f"From that point: {moves or 'nothing'}{'; ...' * (len(trial.made) > 12)}\n"
-        f"Timeline: {', '.join(trial.timeline[-40:])}\n"
-        f"Replay it, with the same options: await explore({name}, only={case!r})",
+        f"{what}\n{account_of(trial)}\n"
+        f"From that point: {moves or 'nothing'}{'; ...' * (len(first.made) > 12)}\n"
+        f"Replay it: {replay_of(trial.game, case)}",
         case,
     )

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import itertools
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TypeAlias
 
 from scenekit.testing._checks.allowing import Allowed, Finding
 from scenekit.testing._inputs import Offer, spot
 from scenekit.testing._moves import CHECK, Move, move
 from scenekit.testing._search.trial import Screen, Trial
+from scenekit.testing._state import State, changes, state_of
 
 Way: TypeAlias = tuple[Move, ...]
 
 HOPS = 12  # Of a tour.
+_ROOMY = 8  # If input gives a value more states than this, no search can try them all.
 _A_MOMENT = move("advance", 1)
 
 
@@ -28,6 +31,7 @@ class Ways:
         self.clicks: dict[Move, None] = {}  # Those that are known to do something.
         self._allowed = allowed
         self._exits: dict[Screen, Way] = {}
+        self._states: dict[Screen, State] = {}  # In which that way worked.
         self._dead_ends: set[Screen] = set()
 
     def knows(self, screen: Screen) -> bool:
@@ -38,16 +42,19 @@ class Ways:
         rig = trial.rig
         for _ in range(HOPS):
             await rig.until(lambda: not trial.in_flight(), "A navigation", 5)
-            screen, changes = trial.screen(), trial.changes
+            screen, known = trial.screen(), trial.changes
             await trial.pilot.check()
-            if trial.changes != changes:
+            if trial.changes != known:
                 self._exits.setdefault(screen, ())
             elif rig.has_ended or screen in self._dead_ends:
                 return
-            elif (way := await self._leave(trial, is_thorough=False)) is None:
-                self._dead_ends.add(screen)
             else:
-                self._exits.setdefault(screen, way)
+                state = state_of(rig)
+                attempts = itertools.chain(self._presses(trial), _search(trial, 300))
+                if (way := await _leave(trial, attempts)) is None:
+                    self._dead_ends.add(screen)
+                elif screen not in self._exits:
+                    self._exits[screen], self._states[screen] = way, state
 
     async def check(self, trial: Trial) -> None:
         screen, rig = trial.screen(), trial.rig
@@ -57,12 +64,16 @@ class Ways:
         if self._allowed("stuck", name) or rig.core.machine.is_suspended:
             return
         before = len(trial.made)
-        if await self._leave(trial, is_thorough=True) is not None:
+        if await self._can_be_left(trial, screen):
             await trial.do(CHECK)
             return
         del trial.made[before:]
         way = self._exits[screen]
-        how = f"`{way[0]}` leaves it" if way and way[0].method != "advance" else "it ends by itself"
+        how = (
+            f"`{way[0]}` leads on from it"
+            if way and way[0].method != "advance"
+            else "it ends by itself"
+        )
         stuck = Stuck(
             "stuck",
             name,
@@ -73,31 +84,65 @@ class Ways:
         stuck.way = way
         raise stuck
 
-    async def _leave(self, trial: Trial, *, is_thorough: bool) -> Way | None:
-        changes = trial.changes
-        for way in self._attempts(trial, is_thorough):
-            for next in way:
-                await trial.do(next)
-                if trial.changes != changes or trial.rig.has_ended:
-                    return way
-        return None
+    async def _can_be_left(self, trial: Trial, screen: Screen) -> bool:
+        """A hero who has walked away from the door could walk back, and so is not stuck."""
+        rig, start = trial.rig, state_of(trial.rig)
+        if await _leave(trial, [(*self._exits[screen], _A_MOMENT)]) is not None:
+            return True
+        before = state_of(rig)
+        if await _leave(trial, [(_A_MOMENT,)]) is not None:
+            return True
+        restless, usual = changes(before, state_of(rig)), self._states.get(screen, start)
+        seen: dict[str, set[object]] = {
+            p: set() for p in changes(usual, start) if p not in restless
+        }
 
-    def _attempts(self, trial: Trial, is_thorough: bool) -> Iterator[Way]:
-        """The cheapest come first. What the game listens for may change as they go on."""
-        rig, size = trial.rig, trial.rig.platform.measure()[0]
+        def look() -> None:
+            state = state_of(rig) if seen else {}
+            for path, values in seen.items():
+                values.add(state.get(path))
+
+        return (
+            await _leave(trial, self._presses(trial), look) is not None
+            or any(len(values) > _ROOMY for values in seen.values())
+            or await _leave(trial, itertools.chain(_search(trial, 1500), _mash(trial))) is not None
+        )
+
+    def _presses(self, trial: Trial) -> Iterator[Way]:
+        """What the game listens for may change as they go on."""
         yield self._exits.get(trial.screen(), ())
         for times in (1, 1, 12):
-            for input in Offer(rig).distinct():
+            for input in Offer(trial.rig).distinct():
                 yield (*[input.press(), move("step", 10)] * (times - 1), input.press(), _A_MOMENT)
-            for click in self.clicks if Offer(rig).buttons else ():
+            for click in self.clicks if Offer(trial.rig).buttons else ():
                 yield (*[click] * times, _A_MOMENT)
-        for button in Offer(rig).buttons:
-            for number in range(1500 if is_thorough else 300):
-                yield (move("click", *spot(number, size), *[button] * (button != "left")),)
-        yield (move("advance", 10),)
-        if is_thorough:
-            rng = random.Random(0)
-            for _ in range(400):
-                for input in rng.sample(inputs := Offer(rig).inputs, min(1, len(inputs))):
-                    yield (input.press(hold=rng.choice((0, 0, 0, 0, 0, 0.3, 2))),)
-            yield (move("advance", 60),)
+
+
+def _search(trial: Trial, clicks: int) -> Iterator[Way]:
+    size = trial.rig.platform.measure()[0]
+    for button in Offer(trial.rig).buttons:
+        for number in range(clicks):
+            yield (move("click", *spot(number, size), *[button] * (button != "left")),)
+    yield (move("advance", 10),)
+
+
+def _mash(trial: Trial) -> Iterator[Way]:
+    rng = random.Random(0)
+    for _ in range(400):
+        for input in rng.sample(inputs := Offer(trial.rig).inputs, min(1, len(inputs))):
+            yield (input.press(hold=rng.choice((0, 0, 0, 0, 0, 0.3, 2))),)
+    yield (move("advance", 60),)
+
+
+async def _leave(
+    trial: Trial, attempts: Iterable[Way], after_move: Callable[[], None] = lambda: None
+) -> Way | None:
+    """The first of them that changes the screen."""
+    known = trial.changes
+    for way in attempts:
+        for next in way:
+            await trial.do(next)
+            if trial.changes != known or trial.rig.has_ended:
+                return way
+            after_move()
+    return None

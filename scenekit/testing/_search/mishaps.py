@@ -10,8 +10,9 @@ from scenekit.testing._moves import move
 
 KINDS = (
     *("replace", "push", "back", "quit", "close", "unfocus", "pause", "resize", "unplug"),
-    *("press", "click", "fail"),
+    *("press", "click", "fail", "restart"),
 )
+TROUBLE = ("interrupt", "fail_next", "close_window")  # The moves that cut something short.
 A_LONG_PAUSE = move("pause", 600)
 
 

@@ -2,10 +2,6 @@
 
 from __future__ import annotations
 
-import ast
-import contextlib
-import inspect
-import os
 import sys
 from collections.abc import Iterable
 from typing import Any
@@ -14,18 +10,15 @@ import attrs
 
 from scenekit._base.errors import add_note
 from scenekit.testing._search.judge import Judge
-from scenekit.testing._search.leaving import Stuck
 from scenekit.testing._search.mishaps import check_skip
 from scenekit.testing._search.player import Player
+from scenekit.testing._search.report import account_of, test_for
 from scenekit.testing._search.shrink import shrink
 from scenekit.testing._search.trial import (
-    QUIT,
-    Broken,
     ExploreFailure,
     Game,
     Scenario,
     Trial,
-    describe,
 )
 
 
@@ -83,7 +76,7 @@ async def monkey(
     for done in range(runs):
         judge.show_progress(f"monkey: {done} of {runs} runs")
         trial, plan = await player.play()
-        if trial.error and not trial.has_stopped:
+        if trial.error and not (trial.has_stopped or trial.earlier):
             add_note(trial.error, "It was raised by start(), before the monkey had done anything.")
             raise trial.error
         if not player.scenes:
@@ -98,8 +91,7 @@ async def monkey(
 
 
 def _failure(trial: Trial, report: MonkeyReport, *, repeats: bool) -> ExploreFailure:
-    assert trial.error is not None
-    code = _test_for(trial)
+    code = test_for(trial)
     verdict = (
         "This test shows it:"
         if repeats
@@ -108,47 +100,5 @@ def _failure(trial: Trial, report: MonkeyReport, *, repeats: bool) -> ExploreFai
             "start(), and take its chance from the `random` module."
         )
     )
-    return ExploreFailure(
-        f"The monkey broke the game.\n{describe(trial.error)}\n"
-        f"Timeline: {', '.join(trial.timeline[-40:])}\n{report}\n{verdict}\n\n{code}",
-        code,
-    )
-
-
-def _test_for(trial: Trial) -> str:
-    game, error = trial.game, trial.error
-    moves = (
-        trial.made[:-1]
-        if trial.made[-1:] == [QUIT] and not isinstance(error, Broken)
-        else trial.made
-    )
-    wait = "await " * inspect.iscoroutinefunction(game.invariant)
-    lines = [f"await {_name(game.scenario, 'start')}(pilot)", *map(str, moves)]
-    if isinstance(error, Broken):
-        lines.append(f"assert {wait}{_name(game.invariant, 'invariant')}(pilot) is not False")
-    elif isinstance(error, Stuck):
-        lines += ["hooks = len(pilot.timeline)", *map(str, error.way), "await pilot.check()"]
-        lines.append("assert len(pilot.timeline) > hooks")
-    options = {**game.options, **({"virtual_wall_clock": True} if trial.rig.wall.was_read else {})}
-    head = [f"random.seed({trial.seed})"] * trial.used_random
-    head.append(f"async with Pilot({_arguments(options)}) as pilot:")
-    body = [*(f"    {line}" for line in head), *(f"        {line}" for line in lines)]
-    return "\n".join(["async def test_what_the_monkey_found():", *body, ""])
-
-
-def _name(function: object, otherwise: str) -> str:
-    name = str(getattr(function, "__name__", ""))
-    return name if name.isidentifier() else otherwise
-
-
-def _arguments(options: dict[str, Any]) -> str:
-    """An option that cannot be written out is given by its own name."""
-    given = []
-    for name, value in options.items():
-        text = repr(os.fspath(value) if isinstance(value, os.PathLike) else value)
-        with contextlib.suppress(ValueError, SyntaxError):
-            ast.literal_eval(text)
-            given.append(f"{name}={text}")
-            continue
-        given.append(f"{name}={_name(value, name)}")
-    return ", ".join(given)
+    text = f"The monkey broke the game.\n{account_of(trial)}\n{report}\n{verdict}\n\n{code}"
+    return ExploreFailure(text, code)

@@ -10,9 +10,10 @@ from typing import TypeAlias, TypeVar
 from scenekit.testing._faults import Intruder
 from scenekit.testing._inputs import Input, Offer, spot
 from scenekit.testing._moves import CHECK, Move, move
-from scenekit.testing._search.judge import LEAVE, Judge, Plan, plug
-from scenekit.testing._search.mishaps import A_LONG_PAUSE, KINDS, other_sizes
-from scenekit.testing._search.trial import Screen, Trial
+from scenekit.testing._search.judge import Judge
+from scenekit.testing._search.mishaps import A_LONG_PAUSE, KINDS, TROUBLE, other_sizes
+from scenekit.testing._search.plan import LEAVE, RESTART, Plan, plug
+from scenekit.testing._search.trial import END, Screen, Trial
 from scenekit.testing._state import State, changes, outline_of
 
 T = TypeVar("T")
@@ -22,6 +23,7 @@ MAX_ROUTE = 200  # Moves.
 MAX_TOURS = 30
 CALM_RUNS = 3  # The first ones have no mishaps, so that the routes which they find are plain.
 _MISHAPS = ("push", "back", "close", "unfocus", "pause", "resize", "unplug", "fail")
+_MEANWHILE = ((), (move("advance", 0.5),), (CHECK,))
 
 
 class Player:
@@ -51,21 +53,32 @@ class Player:
         # A run with few kinds of mishap goes deeper into each.
         is_calm = self._runs <= CALM_RUNS
         mishaps = [k for k in _MISHAPS if k in self.kinds and not is_calm and rng.random() < 0.4]
-        trial = Trial(judge.game, seed=route.seed)
-        run = _Run(self, trial, mishaps)
-        await trial.run(lambda: run.play(route.moves))
-        await judge.check_wall_clock(trial, run.plan)
-        if trial.has_stopped:
-            self.seconds += trial.rig.loop.now
-            self.scenes |= dict.fromkeys(
-                name for name in trial.entered if name != Intruder.__name__
-            )
+        with judge.with_saves(judge.game) as game:
+            trial, moves = await self._session(Trial(game, seed=route.seed), route.moves, mishaps)
+            can_restart = trial.has_saved and not trial.error and "restart" in self.kinds
+            if can_restart and not is_calm and rng.random() < (0.2 if LEAVE in moves else 0.6):
+                # A player who comes back often does what they were doing before.
+                again = [m for m in moves if m.method not in TROUBLE] * (rng.random() < 0.5)
+                trial, more = await self._session(Trial(game, END, route.seed, trial), again, [])
+                moves += (RESTART, *more)
+        whole = Plan(moves, seed=route.seed)
+        await judge.reviewer.review(trial, whole)
         for screen, plan in self.untoured.items():
             if screen not in self._toured and len(self._toured) < MAX_TOURS:
                 self._toured.add(screen)
                 await judge.tour_from(plan)
         self.untoured.clear()
-        return trial, run.plan
+        return trial, whole
+
+    async def _session(
+        self, trial: Trial, route: Sequence[Move], mishaps: list[str]
+    ) -> tuple[Trial, tuple[Move, ...]]:
+        run = _Run(self, trial, mishaps)
+        await trial.run(lambda: run.play(route))
+        if trial.has_stopped:
+            self.seconds += trial.rig.loop.now
+            self.scenes |= {name: None for name in trial.entered if name != Intruder.__name__}
+        return trial, run.plan.moves
 
     def least_tried(self, choices: Sequence[T], where: object) -> T:
         weights = [(1 + self.tries[where, choice]) ** -2 for choice in choices]
@@ -93,18 +106,17 @@ class _Run:
 
     async def play(self, route: Sequence[Move]) -> None:
         trial, rng = self._trial, self._rng
-        self._size = trial.rig.platform.measure()[0]
         if not route and "unplug" in self._mishaps:
             route = [plug(player) for player in range(rng.randint(1, 2))]
         await self._do(*route)
         self._look()
-        is_lively = False
-        for _ in range(rng.choice((0, 2, 4, 8, 16, 24, 40))):
+        is_lively = True
+        for _ in range(turns := rng.choice((0, 2, 4, 8, 16, 24, 40))):
             if trial.rig.has_ended:
                 break
             await self._turn(is_lively or bool(trial.in_flight()))
             is_lively = self._look()
-        await self._end()
+        await self._end(is_sudden=not turns)
 
     def _look(self) -> bool:
         """Note what is new, and say whether the last turn has set anything off."""
@@ -115,7 +127,7 @@ class _Run:
         is_plain = len(self._moves) <= MAX_ROUTE and not any(
             isinstance(e.scene, Intruder) for e in entries
         )
-        if is_plain and not trial.rig.has_ended:
+        if is_plain and not (trial.rig.has_ended or trial.earlier):
             goals: list[Stack | str] = [stack, *changed[:3]]
             for news in goals:
                 known = player.routes.get(news)
@@ -133,7 +145,7 @@ class _Run:
     async def _turn(self, is_lively: bool) -> None:
         """Bugs gather just after something has begun, so that is when it mashes and meddles."""
         rng, offer = self._rng, Offer(self._trial.rig)
-        is_heard = bool(offer.inputs or offer.buttons)
+        is_heard = bool(offer.inputs or offer.buttons or "motion" in offer.handled)
         odds = {
             "input": 10 * is_heard,
             "strike": 4 * is_heard * bool(self._mishaps),
@@ -149,9 +161,12 @@ class _Run:
             case "strike":
                 await self._strike(offer)
             case "again" if self._last:
+                self._note_actions(offer, self._last)
                 await self._do(*[self._last] * rng.choice((1, 1, 1, 2, 4, 10)))
             case "mishap":
-                await self._do(*self._mishap(rng.choice(self._mishaps)))
+                await self._do(
+                    *self._mishap(self._player.least_tried(self._mishaps, self._stack()))
+                )
             case "blink":
                 await self._do(move("step", rng.randint(1, 12)))
             case "wait":
@@ -161,10 +176,10 @@ class _Run:
 
     async def _send_input(self, offer: Offer) -> None:
         rng, player, kinds = self._rng, self._player, self._player.kinds
-        if offer.buttons and "click" in kinds and (not offer.inputs or rng.random() < 0.5):
+        if "motion" in offer.handled and "click" in kinds and rng.random() < 0.3:
+            await self._drag()
+        elif offer.buttons and "click" in kinds and (not offer.inputs or rng.random() < 0.5):
             await self._click(rng.choice(offer.buttons))
-        elif "motion" in offer.handled and rng.random() < 0.2:
-            await self._do(move("move", *spot(rng.randrange(1000), self._size)))
         elif "text" in offer.handled and rng.random() < 0.2:
             await self._do(move("type", rng.choice(("Zoë 1", "a/../b", "{x}", "w" * 40))))
         elif offer.inputs and "press" in kinds:
@@ -181,7 +196,7 @@ class _Run:
         if not (starts := [*(input.press() for input in inputs), *player.clicks[stack]]):
             return
         first = player.least_tried(starts, ("strike", stack))
-        player.actions.update(*(offer.actions[i] for i in inputs if i.press() == first))
+        self._note_actions(offer, first)
         kinds = [kind for kind in _MISHAPS if kind in player.kinds]
         seconds: list[str | Move | Input] = [*kinds, *starts, *inputs]
         second = player.least_tried(seconds, (stack, first))
@@ -195,6 +210,9 @@ class _Run:
             await self._do(*self._mishap(second) if isinstance(second, str) else [second])
         await self._do(*[CHECK] * (rng.random() < 0.6))
 
+    def _note_actions(self, offer: Offer, press: Move) -> None:
+        self._player.actions.update(*(offer.actions[i] for i in offer.inputs if i.press() == press))
+
     def _press(self, input: Input) -> Iterator[Move]:
         how = self._rng.random()
         self._last = input.press(hold=self._rng.choice((0.25, 0.5, 1.5)) * (how < 0.15))
@@ -205,6 +223,15 @@ class _Run:
             yield input.set(down=True)
         else:
             yield self._last
+
+    async def _drag(self) -> None:
+        """From a spot that is known to do something, or any other. It may not let go."""
+        rng, button = self._rng, Input("mouse:left")
+        spots = [spot(rng.randrange(1000), self._trial.size) for _ in range(2)]
+        spots += (click.args[:2] for click in self._player.clicks[self._stack()])
+        start, end = (move("move", *rng.choice(spots)) for _ in range(2))
+        moves = [start, button.set(down=True), end, button.set(down=False)]
+        await self._do(*moves[: rng.choice((1, 3, 4, 4))])
 
     async def _click(self, button: str) -> None:
         """On a spot that is known to do something, or else on new ones until one does."""
@@ -233,7 +260,7 @@ class _Run:
 
     def _mishap(self, kind: str) -> Iterator[Move]:
         rng, rig = self._rng, self._trial.rig
-        meanwhile = rng.choice(([], [move("advance", 0.5)], [CHECK]))
+        meanwhile = self._player.least_tried(_MEANWHILE, (self._stack(), kind))
         if kind in ("push", "back"):
             yield move("interrupt", kind)
         elif kind == "close" and rig.app.on_close_request:
@@ -243,8 +270,10 @@ class _Run:
         elif kind == "pause":
             yield A_LONG_PAUSE
         elif kind == "resize":
-            size = rng.choice(((0, 0), *other_sizes(self._size)))
-            yield from (move("resize", *size), *meanwhile, move("resize", *self._size))
+            size = rng.choice(((0, 0), *other_sizes(self._trial.size)))
+            yield from (move("resize", *size), *meanwhile)
+            if not all(size) or rng.random() < 0.4:
+                yield move("resize", *self._trial.size)
         elif kind == "unplug":
             player = rng.choice([*rig.players.pads.values(), *rig.players.gone, 0, 1])
             if player in rig.players.pads.values():
@@ -254,13 +283,16 @@ class _Run:
         elif kind == "fail":
             yield move("fail_next", rng.choice(("load", "save")))
 
-    async def _end(self) -> None:
+    async def _end(self, *, is_sudden: bool) -> None:
+        """A run of no turns is there to cut short whatever its route has just begun."""
         rng, kinds = self._rng, self._player.kinds
-        ending = rng.choice(("quit", "quit", "replace", "rest", "rest", "rest"))
+        ending = rng.choice(
+            ("quit", "replace", *("quit", "rest", "rest", "rest") * (not is_sudden))
+        )
         if ending == "rest" or ending not in kinds:
             await self._do(LEAVE)
             return
-        if rng.random() < 0.7:
+        if rng.random() < (0.3 if is_sudden else 0.7):
             await self._send_input(Offer(self._trial.rig))
             await self._do(move("step", rng.choice((1, 3, 10, 20))))
         if ending == "replace":

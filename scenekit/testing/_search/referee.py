@@ -9,6 +9,8 @@ from scenekit.testing._recorder import Recorder
 
 
 class Referee(Recorder):
+    is_searching = True
+
     def __init__(self) -> None:
         super().__init__()
         self.entered: dict[str, None] = {}  # The name of every scene so far.

@@ -7,8 +7,10 @@ from collections.abc import Iterator, Mapping
 
 from scenekit.testing._inputs import Input
 from scenekit.testing._moves import CHECK, Move, move
-from scenekit.testing._search.judge import Judge, Plan
-from scenekit.testing._search.trial import Broken, Trial, describe
+from scenekit.testing._search.invariant import Broken, describe
+from scenekit.testing._search.judge import Judge
+from scenekit.testing._search.plan import Plan
+from scenekit.testing._search.trial import Trial
 
 MAX_TRIES = 500
 

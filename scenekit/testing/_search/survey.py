@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from scenekit.testing._inputs import Input, Offer
 from scenekit.testing._moves import Move, move
-from scenekit.testing._pilot import SIZE
 from scenekit.testing._search.trial import END, Game, Screen, Trial
 from scenekit.testing._state import State, changes, outline_of
 
@@ -43,7 +42,6 @@ class Survey(Trial):
 
     def __init__(self, game: Game) -> None:
         super().__init__(game)
-        self.size = game.options.get("size", SIZE)
         self.points: dict[str, Point] = {}
         self.inputs: list[Sent] = []
         self.clicks: dict[Move, None] = {}

@@ -6,20 +6,25 @@ import asyncio
 import collections
 import contextvars
 import inspect
+import math
 import random
 from collections.abc import Awaitable, Callable
 from contextlib import ExitStack
 from typing import Any, NamedTuple, TypeAlias
 
-from scenekit._base.errors import EXITS, add_note
+from scenekit._backend.viewport import Size
+from scenekit._base.errors import EXITS
 from scenekit._stack.activity import Activity, Role, current
 from scenekit._stack.entry import Entry
+from scenekit._stack.operation import Operation
 from scenekit._stack.scene import is_hud
-from scenekit.testing._checks.allowing import Finding
+from scenekit.testing._checks.rest import has_paused_timer
 from scenekit.testing._moves import CHECK, Move, move
-from scenekit.testing._pilot import Pilot, rig_of
+from scenekit.testing._pilot import Pilot, remains_of, rig_of
 from scenekit.testing._rig import Rig
+from scenekit.testing._search.invariant import Broken, breach
 from scenekit.testing._search.referee import Referee
+from scenekit.testing._search.traces import Traces
 from scenekit.testing._state import State, attributes, state_of
 
 Scenario: TypeAlias = Callable[[Pilot], object]
@@ -41,14 +46,12 @@ class ExploreFailure(AssertionError):
         self.case = case
 
 
-class Broken(AssertionError):
-    """The invariant does not hold."""
-
-
 class Game(NamedTuple):
     scenario: Scenario
     invariant: Scenario | None
     options: dict[str, Any]
+    saves: str | None = None  # A folder that outlasts the Pilot.
+    pauses_take_time: bool = True  # On the wall clock.
 
 
 class Trial(Referee):
@@ -58,16 +61,23 @@ class Trial(Referee):
     error: BaseException | None = None
     place = ""  # More about that point.
     changes = 0  # Grows whenever the screen changes.
-    has_stopped = False
-    used_random = False
+    has_stopped = has_saved = used_random = False
+    size: Size  # Of the window, when the scenario stopped.
     _was_set_up = False  # Whether the scenario got past its first navigation.
+    _uncovering = math.inf  # From a stack of so many scenes.
 
-    def __init__(self, game: Game, stop_at: str = END, seed: int = 0) -> None:
+    def __init__(
+        self, game: Game, stop_at: str = END, seed: int = 0, earlier: Trial | None = None
+    ) -> None:
+        """`earlier` is the session whose saves this one starts with."""
         super().__init__()
-        self.game, self.stop_at, self.seed = game, stop_at, seed
-        self.pilot = Pilot(**{"virtual_wall_clock": True, **game.options}, instrument=self)
+        self.game, self.stop_at, self.seed, self.earlier = game, stop_at, seed, earlier
+        options = {"virtual_wall_clock": True, "save_dir": game.saves, **game.options}
+        self.pilot = Pilot(**options, instrument=self)
         self.made: list[Move] = []  # Every move since the scenario.
-        self.states: list[State] = []  # After each move from a pause on, if it read the wall clock.
+        self.frames: list[int] = []  # The one at which each began.
+        # After so many moves, from a pause on, if the game has read the wall clock.
+        self.states: dict[int, State] = {}
         self._has_paused = False
         self._labels: dict[Entry, str] = {}
         self._counts: collections.Counter[str] = collections.Counter()
@@ -85,6 +95,8 @@ class Trial(Referee):
             try:
                 async with self.pilot:
                     self.rig = rig_of(self.pilot)
+                    self.traces = Traces(self.rig, remains_of(self.pilot))
+                    self.rig.wall.stops_in_pauses = not self.game.pauses_take_time
                     self.rig.wall.also_in(getattr(self.game.scenario, "__globals__", {}))
                     await self._play()
                 self.check_at_end()
@@ -97,10 +109,16 @@ class Trial(Referee):
     async def _play(self) -> None:
         async def scenario() -> None:
             current.set(self._test)
-            if inspect.isawaitable(playing := self.game.scenario(self.pilot)):
-                await playing
-            await self.pilot.step(0)
-            self._was_set_up = True
+            if self.earlier:
+                self.rig.stepper.patience = 0
+            try:
+                if inspect.isawaitable(playing := self.game.scenario(self.pilot)):
+                    await playing
+                await self.pilot.step(0)
+                self._was_set_up = True
+            except Exception:
+                if not self.earlier or self.rig.app.failure or self.rig.has_ended:
+                    raise  # Otherwise it just did not expect to find saves.
             self.reach(END)
 
         self._scenario = asyncio.create_task(scenario())
@@ -136,7 +154,7 @@ class Trial(Referee):
         """The scenario has come to a point. For a save, this is called on the worker thread."""
 
     def _stop(self) -> bool:
-        self.has_stopped = True
+        self.has_stopped, self.size = True, self.rig.platform.measure()[0]
         self._test.retired = True  # So that stopping it cancels none of its operations.
         self._at_frames.dispose()
         self._scenario.cancel()
@@ -177,6 +195,7 @@ class Trial(Referee):
         super().asset_arrived(path)
 
     def save_began(self, slot: str) -> None:
+        self.has_saved = True
         if self._is_stop("save", f" (of {slot!r})"):
             self.to_fail.add("save")
             self._loop.call_soon_threadsafe(self._stop)
@@ -184,13 +203,20 @@ class Trial(Referee):
 
     # What is on the screen.
 
+    def accepted(self, operation: Operation) -> None:
+        super().accepted(operation)
+        self.traces.accepted(operation)
+
     def hook_began(self, entry: Entry, hook: str, is_defined: bool) -> None:
         super().hook_began(entry, hook, is_defined)
         self.changes += hook in ("enter", "exit") and _is_a_screen(entry)
         if hook == "load":
             self._labels.setdefault(entry, _label(entry))
-        elif hook == "exit" and not self.has_stopped:
-            self._was_set_up = True
+        elif hook == "enter":
+            self.traces.entering(entry)
+        elif hook == "exit":
+            self.traces.exiting(entry)
+            self._was_set_up |= not self.has_stopped
 
     def screen(self) -> Screen:
         return tuple(self._labels.get(e, e.name) for e in self.rig.entries() if _is_a_screen(e))
@@ -211,33 +237,47 @@ class Trial(Referee):
             self._has_paused = True
             rig.wall.readings.clear()
         self.made.append(next)
+        self.frames.append(rig.frame)
         rig.draw_next()
         result = await next.play(self.pilot)
         if self._has_paused and rig.wall.was_read:
-            self.states.append({**state_of(rig), "the screen": ", ".join(self.screen())})
+            self.states[len(self.made)] = {**state_of(rig), "the screen": ", ".join(self.screen())}
         if next == CHECK:
             self.check_at_rest()
+        if next == CHECK and result and not rig.has_ended:
+            self.traces.at_rest(len(self.made))
         if next == QUIT or (next == CHECK and result):
             await self._check_invariant()
 
     async def _check_invariant(self) -> None:
-        if self.game.invariant is None or self.is_spoilt:
+        """A paused scene may be in the middle of something, and is then left to finish it."""
+        if not (broken := await self._breach()):
             return
+        rig, moves, count = self.rig, len(self.made), self.rig.app.scenes.count
+        if has_paused_timer(rig) and not rig.has_ended and count < self._uncovering:
+            await self.do(move("interrupt", "back"))
+            await self.do(move("step", 0))
+            while rig.app.scenes.count == count and self.in_flight():
+                await self.do(move("step", 1))
+            if await self._breach():  # Or else it was about the scene that has just gone.
+                outer, self._uncovering = self._uncovering, count
+                await self.do(CHECK)
+                self._uncovering = outer
+                return
+        del self.made[moves:]
+        raise broken
+
+    async def _breach(self) -> Broken | None:
+        if self.game.invariant is None or self.is_spoilt:
+            return None
         when = "after quitting, when the stack is empty" if self.shutdown else "at rest"
-        try:
-            holds = self.game.invariant(self.pilot)
-            holds = await holds if inspect.isawaitable(holds) else holds
-        except (asyncio.CancelledError, *EXITS):
-            raise
-        except BaseException as error:
+        broken = await breach(self.game.invariant, self.pilot, when)
+        if broken and (error := broken.__cause__):
             # The scenario may have been stopped before it made what the invariant looks at.
             is_early = isinstance(error, AttributeError | LookupError | NameError | TypeError)
             if self.blames_intruder(error) or (is_early and not self._was_set_up):
-                return
-            add_note(error, f"Raised by the invariant, {when}.")
-            raise Broken(describe(error)) from error
-        if holds is False:
-            raise Broken(f"The invariant returned False {when}.")
+                return None
+        return broken
 
 
 def _is_a_screen(entry: Entry) -> bool:
@@ -251,8 +291,3 @@ def _label(entry: Entry) -> str:
     given = [own.get(name) for name in (code.co_varnames if code else ()) if name != "name"]
     shown = [repr(value) for value in given if type(value) in (int, str)]
     return f"{entry.name}({', '.join(shown)})" if shown else entry.name
-
-
-def describe(error: BaseException) -> str:
-    text = " ".join([str(error), *getattr(error, "__notes__", ())])
-    return text if isinstance(error, Broken | Finding) else f"{type(error).__name__}: {text}"

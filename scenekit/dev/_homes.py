@@ -1,0 +1,96 @@
+"""Where a game keeps each of its objects, so that the next version's own can be found."""
+
+from __future__ import annotations
+
+import collections
+import enum
+import itertools
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+from scenekit._app.coordinator import SceneCoordinator, core_of
+from scenekit._base.origin import is_games_class, is_games_module
+from scenekit._stack.scene import Scene
+
+MAX_VALUES = 50_000  # Of each kind of root. The nearest are taken first.
+
+
+class Slot(NamedTuple):
+    name: str
+    kind: type
+
+
+Root: TypeAlias = Slot | str | Scene | SceneCoordinator  # Text is the name of a module.
+
+
+class Step(NamedTuple):
+    key: Any
+    is_item: bool = False
+
+    def take(self, owner: Any) -> Any:
+        return owner[self.key] if self.is_item else getattr(owner, self.key)
+
+
+class Home(NamedTuple):
+    value: object
+    root: Root
+    steps: tuple[Step, ...] = ()
+
+
+class Homes:
+    def __init__(self, app: SceneCoordinator, scenes: Sequence[Scene]) -> None:
+        clerk = core_of(app).saving.clerk
+        slots = (clerk.open_values() if clerk else {}).items()
+        modules = [module for module in list(sys.modules.values()) if is_games_module(module)]
+        self._found: dict[int, Home] = {}
+        self._search(Home(value, Slot(name, type(value))) for name, value in slots)
+        progress = set(self._found)
+        self._search(Home(module, module.__name__) for module in modules)
+        # What is in a restorable scene's fields stays its own, whoever else has it.
+        self._search(Home(scene, scene) for scene in scenes if scene.restorable)
+        self._search([Home(app, app), *(Home(s, s) for s in scenes if not s.restorable)])
+        near = [part for module in modules for part in _parts(Home(module, module.__name__))]
+        near += [p for each in near if _is_own(each.value) for p in _parts(each)]
+        # An earlier scene, which will not run again, may have set these.
+        self.variables = [
+            *(home for home in near if id(home.value) in progress),
+            *(home for home in _parts(Home(app, app)) if home.steps[0].key[0] != "_"),
+        ]
+
+    def of(self, value: object) -> Home | None:
+        return self._found.get(id(value))
+
+    def _search(self, roots: Iterable[Home]) -> None:
+        queue, room = collections.deque(roots), MAX_VALUES
+        self._found |= {id(home.value): home for home in queue if _has_identity(home.value)}
+        while queue:
+            for part in itertools.islice(_parts(queue.popleft()), room):
+                room -= 1
+                if id(part.value) not in self._found and _has_identity(part.value):
+                    self._found[id(part.value)] = part
+                    queue.append(part)
+
+
+def _parts(home: Home) -> Iterator[Home]:
+    value: Any = home.value
+    if isinstance(value, dict):
+        parts = ((Step(k, True), v) for k, v in value.items() if type(k) in (str, int, tuple))
+    elif isinstance(value, list | collections.deque):
+        parts = ((Step(n, True), item) for n, item in enumerate(value))
+    else:
+        slots = (n for cls in type(value).__mro__ for n in vars(cls).get("__slots__", ()))
+        names = [*getattr(value, "__dict__", ()), *slots]
+        own = (name for name in names if not name.startswith(("__", "_scenekit")))
+        parts = ((Step(name), getattr(value, name, None)) for name in own)
+    return (Home(part, home.root, (*home.steps, step)) for step, part in parts)
+
+
+def _is_own(value: object) -> bool:
+    """One of the game's classes, or an object of one."""
+    return is_games_class(value if isinstance(value, type) else type(value))
+
+
+def _has_identity(value: object) -> bool:
+    is_object = _is_own(value) and not isinstance(value, Scene | enum.Enum | type | tuple)
+    return is_object or isinstance(value, dict | list | set | collections.deque)
