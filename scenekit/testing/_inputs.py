@@ -30,6 +30,10 @@ class Input(NamedTuple):
     control: str
     player: int = 0  # Whose gamepad it is on.
 
+    @classmethod
+    def of(cls, press: Move) -> Input:
+        return cls(press.args[0], dict(press.options).get("player", 0))
+
     def press(self, hold: float = 0) -> Move:
         return move("press", self.control, hold=hold, player=self.player)
 

@@ -101,6 +101,8 @@ class _Run:
 
     async def _do(self, *moves: Move) -> None:
         for each in moves:
+            if each.method in ("press", "key_down"):
+                self._player.actions.update(Offer(self._trial.rig).actions.get(Input.of(each), ()))
             self._moves.append(each)
             await self._player.judge.do(self._trial, each)
 
@@ -161,7 +163,6 @@ class _Run:
             case "strike":
                 await self._strike(offer)
             case "again" if self._last:
-                self._note_actions(offer, self._last)
                 await self._do(*[self._last] * rng.choice((1, 1, 1, 2, 4, 10)))
             case "mishap":
                 await self._do(
@@ -185,7 +186,6 @@ class _Run:
         elif offer.inputs and "press" in kinds:
             choices = offer.distinct() if rng.random() < 0.7 else offer.inputs
             input = player.least_tried(choices, self._stack())
-            player.actions.update(offer.actions[input])
             player.plainest[input] = offer.plainest()[input]
             await self._do(*self._press(input))
 
@@ -196,7 +196,6 @@ class _Run:
         if not (starts := [*(input.press() for input in inputs), *player.clicks[stack]]):
             return
         first = player.least_tried(starts, ("strike", stack))
-        self._note_actions(offer, first)
         kinds = [kind for kind in _MISHAPS if kind in player.kinds]
         seconds: list[str | Move | Input] = [*kinds, *starts, *inputs]
         second = player.least_tried(seconds, (stack, first))
@@ -209,9 +208,6 @@ class _Run:
             await self._do(first, *gap)
             await self._do(*self._mishap(second) if isinstance(second, str) else [second])
         await self._do(*[CHECK] * (rng.random() < 0.6))
-
-    def _note_actions(self, offer: Offer, press: Move) -> None:
-        self._player.actions.update(*(offer.actions[i] for i in offer.inputs if i.press() == press))
 
     def _press(self, input: Input) -> Iterator[Move]:
         how = self._rng.random()

@@ -63,7 +63,7 @@ def _plainer(old: Move, plainest: Mapping[Input, Input]) -> Iterator[Move]:
     if old.method == "step" and old.args[0] > 1:
         yield move("step", old.args[0] // 2)
     if old.method in ("press", "key_down"):
-        input = Input(old.args[0], dict(old.options).get("player", 0))
+        input = Input.of(old)
         yield input.press()
         first = Input(input.control)
         yield plainest.get(first, first).press(dict(old.options).get("hold", 0))
