@@ -9,6 +9,7 @@ import enum
 import functools
 import importlib
 import inspect
+import sys
 import types
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -16,10 +17,11 @@ from typing import Any
 import attrs
 
 from scenekit._app.coordinator import SceneCoordinator
+from scenekit._audio.volumes import Volumes
 from scenekit._base.origin import is_games_class
 from scenekit._saves.codec import kinds
 from scenekit._stack.scene import Scene
-from scenekit.dev._homes import Homes, Root, Slot, Step
+from scenekit.dev._homes import Homes, Root, Slot, Step, is_service
 
 _ARGUMENTS = "_scenekit_arguments"
 _COLLECTIONS = (list, set, collections.deque)
@@ -31,6 +33,10 @@ class Lost(Exception):
 
 class Changed(Lost):
     """That is because of an edit, which may be only half done."""
+
+
+def note_loss(name: str, why: Exception) -> None:
+    print(f"scenekit.dev: {name} is left out: {why}.", file=sys.stderr)
 
 
 def note_arguments() -> None:
@@ -65,12 +71,15 @@ class Carrier:
         return self.made[key]
 
     async def fill_in_variables(self) -> None:
-        """Only those that the new version has left unset."""
+        """An open slot is the player's choice. Anything else only fills a gap."""
         for home in self._homes.variables:
-            with contextlib.suppress(Lost, AttributeError):
+            name, is_slot = home.steps[-1].key, id(home.value) in self._homes.progress
+            try:
                 owner = await self._find(home.root, home.steps[:-1])
-                if getattr(owner, name := home.steps[-1].key, None) is None:
+                if is_slot or getattr(owner, name, None) is None:
                     setattr(owner, name, await self.carry(home.value))
+            except (Lost, AttributeError) as lost:
+                note_loss(name, lost)
 
     async def _make(self, old: Any) -> Any:
         cls = type(old)
@@ -97,7 +106,8 @@ class Carrier:
             return _call(_newest(cls), *args, **kwargs)
         if is_games_class(cls):
             return await (self._remake(old) if _is_record(cls) else self._copy(old))
-        if hasattr(old, "delete") or hasattr(old, "draw") or isinstance(old, functools.partial):
+        is_live = hasattr(old, "delete") or hasattr(old, "draw") or is_service(old)
+        if (is_live and not isinstance(old, Volumes)) or isinstance(old, functools.partial):
             raise Lost(f"a {cls.__name__} cannot be carried over")
         return old
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import collections
 import enum
 import itertools
+import operator
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeAlias
@@ -45,7 +46,8 @@ class Homes:
         modules = [module for module in list(sys.modules.values()) if is_games_module(module)]
         self._found: dict[int, Home] = {}
         self._search(Home(value, Slot(name, type(value))) for name, value in slots)
-        progress = set(self._found)
+        self.progress = progress = set(self._found)
+        self._search(_services_of(app))
         self._search(Home(module, module.__name__) for module in modules)
         # What is in a restorable scene's fields stays its own, whoever else has it.
         self._search(Home(scene, scene) for scene in scenes if scene.restorable)
@@ -64,12 +66,25 @@ class Homes:
     def _search(self, roots: Iterable[Home]) -> None:
         queue, room = collections.deque(roots), MAX_VALUES
         self._found |= {id(home.value): home for home in queue if _has_identity(home.value)}
+        queue = collections.deque(home for home in queue if not is_service(home.value))
         while queue:
             for part in itertools.islice(_parts(queue.popleft()), room):
                 room -= 1
                 if id(part.value) not in self._found and _has_identity(part.value):
                     self._found[id(part.value)] = part
-                    queue.append(part)
+                    queue.extend([part] * (not is_service(part.value)))
+
+
+def _services_of(app: SceneCoordinator) -> Iterator[Home]:
+    for path in ("audio", "audio.volumes", "clock", "input", "layers", "scenes"):
+        yield Home(operator.attrgetter(path)(app), app, tuple(map(Step, path.split("."))))
+
+
+def is_service(value: object) -> bool:
+    """Such as a layer or a clock, which is of no use once its app has quit."""
+    package, _, part = type(value).__module__.partition(".")
+    is_live = package == "scenekit" and part.startswith(("_app", "_audio", "_input", "_time"))
+    return is_live and not isinstance(value, Scene | SceneCoordinator | enum.Enum | tuple)
 
 
 def _parts(home: Home) -> Iterator[Home]:
@@ -93,4 +108,6 @@ def _is_own(value: object) -> bool:
 
 def _has_identity(value: object) -> bool:
     is_object = _is_own(value) and not isinstance(value, Scene | enum.Enum | type | tuple)
-    return is_object or isinstance(value, dict | list | set | collections.deque)
+    return (
+        is_object or is_service(value) or isinstance(value, dict | list | set | collections.deque)
+    )

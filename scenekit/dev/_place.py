@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import sys
+import itertools
 import weakref
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import ExitStack
@@ -19,9 +19,11 @@ from scenekit._saves.codec import kinds
 from scenekit._stack.activity import current
 from scenekit._stack.entry import Entry, entry_of
 from scenekit._stack.operation import Operation
-from scenekit._stack.scene import Scene, is_overlay
-from scenekit.dev._carrier import Carrier, Changed, Lost, fields_of
+from scenekit._stack.scene import Scene, is_hud, is_overlay
+from scenekit.dev._carrier import Carrier, Changed, Lost, fields_of, note_loss
 from scenekit.dev._homes import Homes
+
+_GRACE = 12  # Frames.
 
 
 class History:
@@ -40,8 +42,9 @@ class History:
         activity = current.get()
         maker = activity.owner if activity and activity.what in ("load", "enter") else None
         for entry in map(entry_of, operation.request.scenes):
-            if isinstance(maker, Entry):
-                self.makers[entry] = weakref.ref(maker)
+            is_timed_hud = activity and activity.what == "clock" and is_hud(entry.scene)
+            if activity and isinstance(activity.owner, Entry) and (maker or is_timed_hud):
+                self.makers[entry] = weakref.ref(activity.owner)
             if activity is None or maker in self.from_script:
                 self.from_script.add(entry)
 
@@ -60,6 +63,7 @@ class _Stop(NamedTuple):
     scene: Scene
     is_from_script: bool
     is_from_a_scene: bool  # One that is a part of the place too, and so will enter again.
+    is_dialog: bool
     layers: list[list[_Stop]]
 
     @property
@@ -87,10 +91,10 @@ class Place:
                 entry.scene,
                 entry in history.from_script,
                 entry in history.makers and history.makers[entry]() in self._entries,
+                entry in history.dialogs,
                 [self._stops(pane.machine.entries) for pane in panes_in(entry.mounts)],
             )
             for entry in entries
-            if entry.scene.restorable or entry not in history.dialogs  # Nobody awaits its answer.
         ]
 
     async def first_scenes(self, app: SceneCoordinator, given: Sequence[Scene]) -> list[Scene]:
@@ -102,12 +106,24 @@ class Place:
 
     async def return_to(self, main: Pane, frame: Callable[[], Awaitable[None]]) -> None:
         self._frame = frame
-        if self.stack[0].comes_by_itself:
-            await self._settle(main)
+        await self._let_set_up(main)
         await self._carrier.fill_in_variables()
         await self._restack(main, self.stack)
         for pane, stops in zip(main.above(), self._layers, strict=False):
             await self._restack(pane, stops)
+
+    async def _let_set_up(self, main: Pane) -> None:
+        """What is about to be replaced has only a moment, since it may wait for the player."""
+        frames, wanted = 0, _kind(self.stack[0].scene)
+        while frames < _GRACE:
+            job, entries = main.progress().waiting_for, main.machine.entries
+            has_tasks = any(entry.tasks for entry in entries[:1] if _kind(entry.scene) != wanted)
+            if not (main.machine.is_navigating or has_tasks):
+                return
+            owner = job and job.activity.owner
+            is_wanted = isinstance(owner, Entry) and _kind(owner.scene) == wanted
+            frames += not (is_wanted or (job and job.activity.what == "load"))
+            await self._frame()
 
     async def _settle(self, pane: Pane) -> None:
         while any(each.machine.is_navigating for each in pane.tree()):
@@ -115,27 +131,43 @@ class Place:
 
     async def _restack(self, pane: Pane, stops: list[_Stop]) -> None:
         """One by one, as the player came, since a scene may count on those beneath it."""
-        layer, placed, has_gap = pane.layer, 0, False
+        layer, has_gap = pane.layer, False
+        last: Scene | None = None
+
+        def above_last() -> Sequence[Scene]:
+            """Those that have come by themselves."""
+            return list(itertools.takewhile(lambda s: s is not last, layer.scenes()[::-1]))[::-1]
+
         for stop in stops:
-            old, extra = stop.scene, layer.scenes()[placed:]
+            if last:
+                for _ in range(2):  # What is to be covered gets one whole update.
+                    await self._frame()
+                await self._settle(pane)
+                if not any(scene is last for scene in layer.scenes()):
+                    return
+            old, extra = stop.scene, above_last()
             like = next((scene for scene in extra if _kind(scene) == _kind(old)), None)
-            if like and stop.comes_by_itself and not old.restorable:
+            is_awaited = like and entry_of(like) in self._history.dialogs
+            if like and (is_awaited or (stop.comes_by_itself and not old.restorable)):
                 self._carrier.made[id(old)] = like
-            elif not old.restorable and (has_gap or stop.is_from_a_scene):
-                continue  # A menu makes no sense without what it covered.
+            elif not old.restorable and (has_gap or stop.is_dialog or stop.is_from_a_scene):
+                has_gap |= stop.is_dialog  # A menu makes no sense without what it covered.
+                continue
             if (new := await self._carry(stop)) is None:
                 has_gap = True
                 continue
             if not any(new is scene for scene in extra):
-                target = self._first_to_go(extra, like) if placed else next(iter(extra), None)
-                for _ in range(2 * bool(placed)):  # What it covers gets one whole update.
-                    await self._frame()
-                await (layer.push(new) if target is None else layer.replace(new, target))
+                if not last and (extra or pane.machine.is_navigating):
+                    await layer.reset(new)
+                elif target := self._first_to_go(extra, like):
+                    await layer.replace(new, target)
+                else:
+                    await layer.push(new)
             await self._settle(pane)
-            placed = next((n + 1 for n, s in enumerate(layer.scenes()) if s is new), placed)
+            last = new
             for inner, stack in zip(panes_in(entry_of(new).mounts), stop.layers, strict=False):
                 await self._restack(inner, stack)
-        if placed and (target := self._first_to_go(layer.scenes()[placed:], None)):
+        if (last or not pane.is_main) and (target := self._first_to_go(above_last(), None)):
             while any(scene is target for scene in layer.scenes()) and await layer.pop():
                 pass
 
@@ -150,7 +182,7 @@ class Place:
         except Lost as lost:
             if isinstance(lost, Changed) and (old.restorable or not is_overlay(old)):
                 raise SceneError(f"{old.name} cannot be made again: {lost}.") from None
-            print(f"scenekit.dev: {old.name} is left out: {lost}.", file=sys.stderr)
+            note_loss(old.name, lost)
             return None
         return new
 

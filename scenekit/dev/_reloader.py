@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import runpy
 import traceback
+from collections.abc import Awaitable
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -128,23 +129,26 @@ class Reloader:
         unseen.enter_context(self._sandbox.window.frozen())
         patch(unseen, Pane, "play", lambda *args: None)  # No transition is waited for.
         first = await place.first_scenes(app, () if scene is None else check_scenes("run", scene))
-        booting = app.boot(first) if first else None
+        patience = asyncio.get_running_loop().call_later(1, unseen.close)  # For a slow scene.
+        undo.callback(patience.cancel)
 
         async def frame() -> None:
             passed = asyncio.Event()
             with core.frames.observers.add(passed.set):
                 await passed.wait()
 
-        async def finish() -> None:
+        async def or_crash(work: Awaitable[object]) -> None:
             try:
-                if booting:
-                    await booting
-                await place.return_to(core.main, frame)
+                await work
             except Exception as error:
                 core.machine.shut_down().fail(error)
-            else:
-                if not core.machine.shutdown:
-                    self._place = None
-                    unseen.close()
 
+        async def finish() -> None:
+            await or_crash(place.return_to(core.main, frame))
+            if not core.machine.shutdown:
+                self._place = None
+                unseen.close()
+
+        if first:
+            app.start_task(or_crash, app.boot(first))
         app.start_task(finish)

@@ -8,6 +8,8 @@ import time
 import pytest
 from PIL import Image, ImageGrab
 
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="They type with xdotool.")
+
 MAIN = """
 import scenekit
 from scenes import Title
@@ -60,10 +62,12 @@ class Talker(AppScene[Item]):
         await self.app.ask(Talker("dialog"))
 
     @action("count")
-    def count(self):
+    async def count(self):
         gc.unfreeze()
-        gc.collect()
-        print("alive:", sum(isinstance(o, type) and o.__name__ == "Item" for o in gc.get_objects()))
+        while sum(isinstance(o, type) and o.__name__ == "Item" for o in gc.get_objects()) > 1:
+            gc.collect()
+            await self.clock.sleep(0)  # The last version is kept until every scene is back.
+        print("one version is alive")
 
 
 class Title(Talker):
@@ -164,8 +168,6 @@ class Desk:
 
 @pytest.fixture
 def desk(launch, tmp_path):
-    if sys.platform != "linux":
-        pytest.skip("It types with xdotool.")
     return Desk(launch, tmp_path)
 
 
@@ -215,7 +217,8 @@ def test_other_scenes_start_afresh_and_a_dialog_is_left_out(desk):
     desk.edit('"one"', '"two"')
     game.until(f"two {LEVEL} <scene Pause> 0 True True")
     desk.edit("def __init__(self, level, progress)", "def __init__(self, level, progress, more)")
-    assert "Pause is left out" in " ".join(game.until(f"two {LEVEL} 4 15"))
+    why = "Pause.__init__() missing 1 required positional argument: 'more'"
+    game.until(f"scenekit.dev: Pause is left out: {why}.")
     desk.edit("    x: int\n", "    x: int\n    y: int = 0\n")
     game.until(f"two {LEVEL} 4 15")
 
@@ -324,8 +327,6 @@ except Exception as error:
 
 
 def test_scenes_come_back_one_by_one_and_share_what_they_shared(launch, tmp_path, monkeypatch):
-    if sys.platform != "linux":
-        pytest.skip("It types with xdotool.")
     monkeypatch.chdir(tmp_path)
     (tmp_path / "art").mkdir()
     (script := tmp_path / "game.py").write_text(TANGLED)
@@ -344,6 +345,56 @@ def test_scenes_come_back_one_by_one_and_share_what_they_shared(launch, tmp_path
     game.until("two 2 True True 3 True [7] 1 400 240")
 
 
+RESTLESS = """
+import attrs
+
+import scenekit
+from scenekit import AppScene
+
+VERSION = "one"
+
+
+class Splash(AppScene):
+    async def enter(self):
+        print("press a key")
+        await self.app.input.capture()
+        self.app.replace(Level(0))
+
+
+@attrs.define(repr=False)
+class Level(AppScene):
+    restorable = True
+    lives: int
+
+    def update(self, dt):
+        if not self.lives:
+            self.app.push(GameOver())
+
+
+class GameOver(AppScene):
+    frames = 0
+
+    def update(self, dt):
+        self.frames += 1
+        if self.frames == 10:
+            print(VERSION, *self.app.scenes.scenes())
+
+
+scenekit.run(Splash(), size=(320, 240))
+"""
+
+
+def test_a_splash_is_not_waited_for_and_what_update_pushes_comes_once(launch, tmp_path):
+    (script := tmp_path / "game.py").write_text(RESTLESS)
+    game = launch("-m", "scenekit.dev", script)
+    game.until("press a key")
+    game.focus()
+    game.xdo("key", "x")
+    for version in ("one", "two", "three"):
+        game.until(f"{version} <scene Level> <scene GameOver>")
+        script.write_text(RESTLESS.replace("one", "two" if version == "one" else "three"))
+
+
 def test_f5_gets_away_from_progress_that_no_longer_fits(desk):
     desk.edit("assert self.app.set_up", "assert self.x == 3")
     desk.game.until("AssertionError")
@@ -356,7 +407,7 @@ def test_older_versions_of_the_game_are_freed(desk):
     for version in range(5):
         desk.edit(f'"{version - 1 if version else "one"}"', f'"{version}"')
         desk.game.until(f"{version} {LEVEL} 4 15")
-    desk.press("m", "alive: 1")
+    desk.press("m", "one version is alive")
 
 
 def test_a_script_that_is_not_there():
