@@ -4,6 +4,7 @@ Enter sends a message. Escape leaves.
 """
 
 import asyncio
+import contextlib
 
 import pyglet
 
@@ -11,8 +12,9 @@ from scenekit import AppScene, SceneCoordinator, action
 
 
 async def echo(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-    async for line in reader:
-        writer.write(b"The server heard " + line)
+    with contextlib.suppress(ConnectionError):  # The player may leave before the answer.
+        async for line in reader:
+            writer.write(b"The server heard " + line)
     writer.close()
 
 
