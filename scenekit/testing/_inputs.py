@@ -135,6 +135,11 @@ def _buttons_among(words: Iterable[object]) -> Iterator[str]:
             yield name
 
 
+def drag(start: tuple[int, ...], end: tuple[int, ...]) -> tuple[Move, ...]:
+    button = Input("mouse:left")
+    return move("move", *start), button.set(down=True), move("move", *end), button.set(down=False)
+
+
 def spot(number: int, size: tuple[int, int]) -> tuple[int, int]:
     """The points of the window, in an order that soon comes near to all of it."""
     x, y = ((0.5 + number * step) % 1 for step in (0.7548776662, 0.5698402910))

@@ -454,8 +454,37 @@ class Watch(AppScene):
         assert all(abs(time.time() - kind().began) < 0.1 for kind in (Buff, Curse))
 
 
+class Notice(AppScene):
+    is_overlay, pauses_below, takes_input = True, False, False
+
+    async def enter(self):
+        self.clock.delay(0.2, self.dismiss)
+
+
+class Notices(AppScene):
+    async def enter(self):
+        self.toasts = self.app.layers.add()
+
+    @action("accept")
+    def notify(self):
+        self.toasts.push(Notice())
+
+
+class Blinks(AppScene):
+    async def load(self):
+        if not hasattr(self.app, "blinking"):
+            volumes = self.app.audio.volumes
+            self.app.blinking = self.app.clock.every(
+                0.3, lambda: setattr(volumes, "music", 1 - volumes.music)
+            )
+
+    @action("accept")
+    def again(self):
+        self.app.replace(Blinks())
+
+
 CORRECT = [Splash, OneReward, Page, Console, Window, Online, Themed]
-CORRECT += [Door, Initials, Options, Exits, Rumbles, Watch]
+CORRECT += [Door, Initials, Options, Exits, Rumbles, Watch, Notices, Blinks]
 
 
 @pytest.mark.parametrize("scene", CORRECT)

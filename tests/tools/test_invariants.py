@@ -268,6 +268,22 @@ async def test_an_invariant_need_not_be_meant_for_a_second_start():
     await monkey(starting(Tally, False), invariant=agrees, runs=40)
 
 
+async def test_each_run_starts_with_the_saves_that_were_given(tmp_path):
+    async with Pilot(save_dir=tmp_path) as pilot:
+        await pilot.app.saves.write("count", 5)
+    before = {file: file.read_bytes() for file in tmp_path.iterdir()}
+
+    async def scenario(pilot):
+        if await pilot.app.saves.read("count") != 5:
+            pytest.fail("This is ignored after a restart.")
+        await pilot.app.boot(AppScene())
+        for slot in ("count", "other"):
+            await pilot.app.saves.write(slot, 6)
+
+    await explore(scenario, save_dir=tmp_path, skip=["fail"])
+    assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
+
+
 async def test_the_scenarios_input_goes_on_after_an_interruption():
     class Chest(Screen):
         @action("accept")

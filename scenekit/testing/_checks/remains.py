@@ -39,6 +39,7 @@ class Remains:
         self._remnants: dict[int, _Remnant] = {}  # By the object's identity.
         self._kept: list[object] = []
         self._overlaid: weakref.WeakValueDictionary[str, Any] = weakref.WeakValueDictionary()
+        self._filters: dict[str, Callable[[], bool]] = {}
         self._serials = itertools.count(1)
         media = spies.Media(self._player_started, self._drawn, undo)
         media.watch_what_is_imported()
@@ -109,14 +110,16 @@ class Remains:
 
     # Pictures.
 
-    def on_the_overlay(self) -> dict[str, str]:
-        return {
+    def showing(self) -> dict[str, str]:
+        """The app's filters, and what is on its overlay."""
+        return {name: "showing" for name, is_there in self._filters.items() if is_there()} | {
             name: f"showing {getattr(obj, 'text', '')}".strip()
             for name, obj in self._overlaid.items()
             if _shows(obj)
         }
 
     def _filter_added(self, name: str, is_there: Callable[[], bool]) -> None:
+        self._filters[f"the app's {name} {next(self._serials)}"] = is_there
         activity = self._rig.loop.owner()
         if activity and activity.role is Role.TRANSITION:
             fix = "Write ctx.defer(app.add_filter(...).dispose)."

@@ -78,8 +78,9 @@ async def explore(
 
 
 async def _survey(judge: Judge) -> Survey:
-    survey = Survey(judge.game._replace(invariant=None))
-    await survey.run(lambda: survey.pilot.step(0))
+    with judge.with_saves(judge.game._replace(invariant=None)) as game:
+        survey = Survey(game)
+        await survey.run(lambda: survey.pilot.step(0))
     if survey.error:
         add_note(survey.error, "The scenario fails even with no interruption.")
         raise survey.error
@@ -105,7 +106,7 @@ def _interruptions(
         for how in ("replace", "push", "back")[: 2 + (point.can_go_back or is_asked_for)]:
             yield how, (move("interrupt", how),)
         yield "quit", ()
-        if survey.has_saved:
+        if survey.has_saved or survey.rig.core.saving.clerk:
             yield "restart", (RESTART, LEAVE)
         if point.asks_before_closing:
             yield "close", (move("close_window"),)

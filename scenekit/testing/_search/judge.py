@@ -7,6 +7,7 @@ import functools
 import sys
 import tempfile
 from collections.abc import Iterator
+from pathlib import Path
 from time import perf_counter
 
 from scenekit.testing._checks.allowing import Allowed
@@ -33,14 +34,15 @@ class Judge:
 
     async def tour_from(self, plan: Plan) -> None:
         """What goes wrong here is left for the runs proper, which can say how to repeat it."""
-        trial = Trial(self.game._replace(invariant=None), plan.stop_at, plan.seed)
 
         async def tour() -> None:
             trial.rig.stepper.patience = 0
             await self._follow(trial, plan)
             await self.ways.tour(trial)
 
-        await trial.run(tour)
+        with self.with_saves(self.game._replace(invariant=None)) as game:
+            trial = Trial(game, plan.stop_at, plan.seed)
+            await trial.run(tour)
 
     async def run(self, plan: Plan) -> Trial:
         trial = await self._carry_out(self.game, plan)
@@ -49,9 +51,21 @@ class Judge:
 
     @contextlib.contextmanager
     def with_saves(self, game: Game) -> Iterator[Game]:
-        """They last from one session to the next."""
-        with tempfile.TemporaryDirectory() as folder:
-            yield game._replace(saves=folder)
+        """They last from one session to the next, but no run starts with those of another."""
+        if (given := game.options.get("save_dir")) is None:
+            with tempfile.TemporaryDirectory() as folder:
+                yield game._replace(saves=folder)
+            return
+        before = {file: file.read_bytes() for file in _saves_in(given)}
+        try:
+            yield game
+        finally:
+            for file in _saves_in(given):
+                if file not in before:
+                    file.unlink()
+            for file, content in before.items():
+                if not file.exists() or file.read_bytes() != content:
+                    file.write_bytes(content)
 
     async def _carry_out(self, game: Game, plan: Plan) -> Trial:
         trial = None
@@ -82,3 +96,7 @@ class Judge:
             await trial.do(each)
         if next == LEAVE:
             await self.ways.check(trial)
+
+
+def _saves_in(folder: str) -> list[Path]:
+    return list(filter(Path.is_file, Path(folder).expanduser().glob("*.json*")))

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TypeAlias
 
 from scenekit.testing._checks.allowing import Allowed, Finding
-from scenekit.testing._inputs import Offer, spot
+from scenekit.testing._inputs import Offer, drag, spot
 from scenekit.testing._moves import CHECK, Move, move
 from scenekit.testing._search.trial import Screen, Trial
 from scenekit.testing._state import State, changes, state_of
@@ -123,6 +123,8 @@ def _search(trial: Trial, clicks: int) -> Iterator[Way]:
     for button in Offer(trial.rig).buttons:
         for number in range(clicks):
             yield (move("click", *spot(number, size), *[button] * (button != "left")),)
+    for number in range(clicks // 3 * ("motion" in Offer(trial.rig).handled)):
+        yield drag(spot(number, size), spot(7 * number + 3, size))
     yield (move("advance", 10),)
 
 

@@ -12,7 +12,7 @@ from scenekit._base.errors import add_note
 from scenekit.testing._search.judge import Judge
 from scenekit.testing._search.mishaps import check_skip
 from scenekit.testing._search.player import Player
-from scenekit.testing._search.report import account_of, test_for
+from scenekit.testing._search.report import UNCHECKED, account_of, test_for
 from scenekit.testing._search.shrink import shrink
 from scenekit.testing._search.trial import (
     ExploreFailure,
@@ -92,13 +92,11 @@ async def monkey(
 
 def _failure(trial: Trial, report: MonkeyReport, *, repeats: bool) -> ExploreFailure:
     code = test_for(trial)
-    verdict = (
-        "This test shows it:"
-        if repeats
-        else (
+    verdict = "This test leads up to it:" if UNCHECKED in code else "This test shows it:"
+    if not repeats:
+        verdict = (
             "This is what it did, but a second run went otherwise. Make all of the game's state in "
             "start(), and take its chance from the `random` module."
         )
-    )
     text = f"The monkey broke the game.\n{account_of(trial)}\n{report}\n{verdict}\n\n{code}"
     return ExploreFailure(text, code)

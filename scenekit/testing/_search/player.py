@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import TypeAlias, TypeVar
 
 from scenekit.testing._faults import Intruder
-from scenekit.testing._inputs import Input, Offer, spot
+from scenekit.testing._inputs import Input, Offer, drag, spot
 from scenekit.testing._moves import CHECK, Move, move
 from scenekit.testing._search.judge import Judge
 from scenekit.testing._search.mishaps import A_LONG_PAUSE, KINDS, TROUBLE, other_sizes
@@ -222,12 +222,10 @@ class _Run:
 
     async def _drag(self) -> None:
         """From a spot that is known to do something, or any other. It may not let go."""
-        rng, button = self._rng, Input("mouse:left")
+        rng = self._rng
         spots = [spot(rng.randrange(1000), self._trial.size) for _ in range(2)]
         spots += (click.args[:2] for click in self._player.clicks[self._stack()])
-        start, end = (move("move", *rng.choice(spots)) for _ in range(2))
-        moves = [start, button.set(down=True), end, button.set(down=False)]
-        await self._do(*moves[: rng.choice((1, 3, 4, 4))])
+        await self._do(*drag(*rng.choices(spots, k=2))[: rng.choice((1, 3, 4, 4))])
 
     async def _click(self, button: str) -> None:
         """On a spot that is known to do something, or else on new ones until one does."""

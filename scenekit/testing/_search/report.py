@@ -17,6 +17,8 @@ from scenekit.testing._search.invariant import Broken, describe
 from scenekit.testing._search.leaving import Stuck
 from scenekit.testing._search.trial import QUIT, Game, Trial
 
+UNCHECKED = "# A Pilot cannot assert this:"
+
 
 def account_of(trial: Trial) -> str:
     assert trial.error is not None
@@ -70,7 +72,7 @@ def _steps(trial: Trial) -> Iterator[str]:
 
 def _assertion(fact: Fact, trial: Trial) -> Iterator[str]:
     if not (found := re.fullmatch(r"(len\()?(\w+)([.\[].*?|\)?)'?", fact.path)):
-        yield f"pytest.fail({f'Look here: {fact}.'!r})"
+        yield f"{UNCHECKED} {fact}.".replace("\n", " ")
         return
     length, root, rest = found.groups("")
     if root in trial.entered:

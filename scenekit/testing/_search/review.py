@@ -6,6 +6,7 @@ import collections
 import math
 from collections.abc import Awaitable, Callable, Iterator
 
+from scenekit._stack.scope import Readiness
 from scenekit.testing._checks.allowing import Allowed, Fact, Finding
 from scenekit.testing._moves import CHECK, Move, move
 from scenekit.testing._search.invariant import Broken
@@ -102,10 +103,14 @@ class Reviewer:
         def stay(other: Trial) -> Iterator[Move]:
             nonlocal verdict
             traces, known = other.traces, len(other.traces.left)
-            if traces.settings().get(setting) != usual:
+            running = [e.name for e in other.rig.entries() if e.readiness is not Readiness.STOPPED]
+            if trace.scene in running and traces.settings().get(setting) != usual:
                 yield from calm_down(other)
-                ends = (t.after for t in traces.left[known:] if t.scene == trace.scene)
-                verdict = next(ends, traces.settings()).get(setting) == usual
+                seen = [t.after for t in traces.left[known:] if t.scene == trace.scene][:1]
+                for _ in range(20):  # It may only be blinking.
+                    seen.append(traces.settings())
+                    yield move("step", 7)
+                verdict = all(settings.get(setting) == usual for settings in seen)
                 self._doubts[trace.scene, setting] += not verdict
 
         if trace.frame:

@@ -30,17 +30,15 @@ class Traces:
 
     def settings(self) -> State:
         """What belongs to no scene. Those that a test can read are named as it would."""
-        app, core = self._rig.app, self._rig.core
+        app = self._rig.app
         volumes = attrs.asdict(app.audio.volumes)
         owners = [listener_of(context).owner for context in app.input.contexts]
         return {
             **{f"app.audio.volumes.{name}": volume for name, volume in volumes.items()},
             "app.clock.scale": app.clock.scale,
             "app.clock.paused": app.clock.paused,
-            "the number of the app's filters": len(core.compositor.filters.links),
             "the number of the app's input contexts": sum(not isinstance(o, Entry) for o in owners),
-            "the number of scenes on its layers": sum(p.layer.count for p in core.main.above()),
-            **self._remains.on_the_overlay(),
+            **self._remains.showing(),
         }
 
     def accepted(self, operation: Operation) -> None:

@@ -18,7 +18,7 @@ from scenekit._stack.activity import Activity, Role, current
 from scenekit._stack.entry import Entry
 from scenekit._stack.operation import Operation
 from scenekit._stack.scene import is_hud
-from scenekit.testing._checks.rest import has_paused_timer
+from scenekit.testing._checks.rest import has_paused_work
 from scenekit.testing._moves import CHECK, Move, move
 from scenekit.testing._pilot import Pilot, remains_of, rig_of
 from scenekit.testing._rig import Rig
@@ -116,8 +116,10 @@ class Trial(Referee):
                     await playing
                 await self.pilot.step(0)
                 self._was_set_up = True
-            except Exception:
-                if not self.earlier or self.rig.app.failure or self.rig.has_ended:
+            except (asyncio.CancelledError, *EXITS):
+                raise
+            except BaseException:
+                if not self.earlier or self.rig.app.failure or self.rig.core.machine.shutdown:
                     raise  # Otherwise it just did not expect to find saves.
             self.reach(END)
 
@@ -254,7 +256,7 @@ class Trial(Referee):
         if not (broken := await self._breach()):
             return
         rig, moves, count = self.rig, len(self.made), self.rig.app.scenes.count
-        if has_paused_timer(rig) and not rig.has_ended and count < self._uncovering:
+        if not rig.has_ended and 1 < count < self._uncovering and has_paused_work(rig):
             await self.do(move("interrupt", "back"))
             await self.do(move("step", 0))
             while rig.app.scenes.count == count and self.in_flight():
