@@ -175,9 +175,11 @@ class Pilot:
         """Navigate, as some other part of a game might at any moment.
 
         `"replace"` and `"push"` bring a plain scene called Intruder, and a pushed one soon leaves
-        again. `"back"` pops a scene if there are two, or else cancels what is in flight.
+        again. `"back"` pops a scene if there are two, or else cancels what is in flight. A scene's
+        own layers are left to that scene.
         """
-        app, in_flight = self.app, self._recorder.in_flight()
+        app = self.app
+        in_flight = [op for op in self._recorder.in_flight() if op.runner.scene is None]
         if _one_of("interrupt", how, Interruption) != "back":
             app.replace(Intruder()) if how == "replace" else app.push(Visitor())
         elif app.scenes.count > 1 and all(op.request.scenes for op in in_flight):

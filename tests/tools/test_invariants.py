@@ -268,6 +268,52 @@ async def test_an_invariant_need_not_be_meant_for_a_second_start():
     await monkey(starting(Tally, False), invariant=agrees, runs=40)
 
 
+async def test_a_reward_that_continue_pays_again():
+    class Victory(Screen):
+        async def enter(self):
+            progress = self.game.progress
+            progress["gold"] += self.game.is_buggy or not progress["gold"]
+
+        @action("accept")
+        def go_home(self):
+            self.game.progress["is_home"] = 1
+            self.app.replace(Screen())
+
+    def scenario(is_buggy):
+        async def play(pilot):
+            progress = await pilot.app.saves.open("slot", dict[str, int])
+            progress.setdefault("gold", 0)
+            pilot.app.game = SimpleNamespace(progress=progress, is_buggy=is_buggy)
+            await pilot.app.boot(Screen() if progress.get("is_home") else Victory())
+            await pilot.press("enter")
+
+        return play
+
+    def invariant(pilot):
+        return pilot.app.game.progress["gold"] <= 1
+
+    await explore(scenario(False), invariant=invariant)
+    with pytest.raises(ExploreFailure, match="'restart'"):
+        await explore(scenario(True), invariant=invariant)
+
+
+async def test_nothing_but_its_scene_cancels_a_navigation_in_a_layer():
+    class Book(Screen):
+        turns = 0
+
+        async def enter(self):
+            self.pages = self.add_layer()
+            await self.pages.push(Screen("0"))
+
+        @action("accept")
+        def turn(self):
+            if self.pages.top.name == str(self.turns):
+                self.turns += 1
+                self.pages.replace(Screen(str(self.turns)), transition=QUICK)
+
+    await explore(playing(Book, False))
+
+
 async def test_each_run_starts_with_the_saves_that_were_given(tmp_path):
     async with Pilot(save_dir=tmp_path) as pilot:
         await pilot.app.saves.write("count", 5)

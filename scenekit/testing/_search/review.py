@@ -13,7 +13,7 @@ from scenekit.testing._search.invariant import Broken
 from scenekit.testing._search.mishaps import TROUBLE
 from scenekit.testing._search.plan import RESTART, Plan, calm_down
 from scenekit.testing._search.traces import Trace
-from scenekit.testing._search.trial import Game, Trial
+from scenekit.testing._search.trial import END, Game, Trial
 from scenekit.testing._wall import TIME_OF_DAY, are_timestamps
 
 _AWARE = ("suspend", "resume", TIME_OF_DAY)  # A scene with such a reading allows for pauses.
@@ -37,16 +37,16 @@ class Reviewer:
             trial.error = trial.error or await self._leftover(game, trial)
 
     async def _is_due_to_quitting(self, trial: Trial, plan: Plan) -> bool:
-        """An invariant that fails even after an orderly end was not written for a second start."""
+        """Or else the invariant was not written for a second start."""
         at = plan.moves.index(RESTART)
 
-        async def holds_after(*moves: Move) -> bool:
-            orderly = plan._replace(moves=(*moves, CHECK, *plan.moves[at:]))
+        async def holds_after(*moves: Move, stop_at: str = plan.stop_at) -> bool:
+            orderly = plan._replace(moves=(*moves, CHECK, *plan.moves[at:]), stop_at=stop_at)
             return not isinstance((await self._play(trial.game, orderly)).error, Broken)
 
         if not self._invariant_spans_sessions:
             return False
-        if await holds_after(*plan.moves[:at]):
+        if await holds_after(*plan.moves[:at]) or (at == 0 and await holds_after(stop_at=END)):
             return True
         calm = (each for m in plan.moves[:at] if m.method not in TROUBLE for each in (m, CHECK))
         self._invariant_spans_sessions = await holds_after(*calm)
