@@ -42,7 +42,7 @@ async def main(names, seed):
                 totals[tool, game.FIXED] += bool(report)
                 what = f"{name}{', fixed' * game.FIXED}"
                 took = perf_counter() - began
-                print(f"{what:40}{tool.__name__:8}{took:5.1f} s  {(report or '-')[:90]}")
+                print(f"{what:48}{tool.__name__:8}{took:5.1f} s  {(report or '-')[:90]}")
     for tool in (explore, monkey):
         found, alarms = totals[tool, False], totals[tool, True]
         print(f"{tool.__name__} found {found} of {len(names)}, with {alarms} false alarms.")
