@@ -158,14 +158,15 @@ async def test_a_thousand_transitions_leave_gl_objects_and_memory_flat(screen):
         gc.collect()
         return census.count(), tracemalloc.get_traced_memory()[0]
 
-    objects, _ = await play(800)
+    objects, _ = await play(650)
     tracemalloc.start()
     try:
-        (_, before), (objects_after, after) = await play(50), await play(150)
+        counts, sizes = zip(*[await play(count) for count in (50, 150, 150)], strict=True)
     finally:
         tracemalloc.stop()
-    assert objects_after == objects
-    assert after - before < 30_000
+    assert counts == (objects,) * 3
+    # A leak grows in both stretches. A table that earlier tests have filled may move in one.
+    assert min(sizes[1] - sizes[0], sizes[2] - sizes[1]) < 30_000
 
 
 async def test_letterbox_is_whole_pixels_and_turns_around(screen):
