@@ -21,6 +21,7 @@ from scenekit._stack.activity import Activity, current
 MAX_TURNS = 200  # A task that never stops yielding must not stop the frames.
 UPLOADS_IN_A_FRAME = 16
 THREAD_PATIENCE = 2.0  # Real seconds. A slower job is taken to be waiting for the test.
+BETWEEN_STEPS = 2.0  # Real seconds. After that, it is the game that keeps the loop busy.
 
 
 class VirtualTiming(Timing):
@@ -47,7 +48,7 @@ class VirtualLoop:
     def __init__(
         self, undo: ExitStack, instrument: object, is_stepping: Callable[[], bool]
     ) -> None:
-        self.now = 0.0
+        self.now, self._stepped_at = 0.0, perf_counter()
         self._instrument = instrument
         self._is_stepping = is_stepping
         self._loop = loop = asyncio.get_running_loop()
@@ -72,6 +73,10 @@ class VirtualLoop:
         return None
 
     def advance(self, dt: float) -> None:
+        self._stepped_at = perf_counter()
+        self._pass(dt)
+
+    def _pass(self, dt: float) -> None:
         self.now += dt
         while self._timers and self._timers[0][0] <= self.now + 1e-6:
             self._loop.call_soon(_fire, heapq.heappop(self._timers)[2])
@@ -95,8 +100,11 @@ class VirtualLoop:
         # While the test waits for something else, the game's timers follow real time.
         def tick() -> None:
             self._fallback = None
-            if not self._is_stepping():
-                self.advance(0.02)
+            is_between_steps = (
+                others_are_ready() and perf_counter() - self._stepped_at < BETWEEN_STEPS
+            )
+            if not (self._is_stepping() or is_between_steps):
+                self._pass(0.02)
             if self._timers:
                 self._tick_later()
 

@@ -13,6 +13,19 @@ from scenekit import AppScene, InputContext, SceneError
 from scenekit.testing import Hang, Leak, Pilot
 
 
+async def test_no_game_time_passes_between_steps(pilot, app):
+    async def now():
+        return asyncio.get_running_loop().time()
+
+    app.start_task(asyncio.sleep, 3600)
+    began = await app.start_task(now)
+    for _ in range(frames := 600):
+        await pilot.step()
+        for _ in range(50):
+            await asyncio.sleep(0)
+    assert await app.start_task(now) - began == pytest.approx(frames / 60, abs=0.001)
+
+
 async def test_the_games_asyncio_time_is_virtual_and_the_tests_is_not(pilot, app):
     async def load(_):
         await asyncio.sleep(10)

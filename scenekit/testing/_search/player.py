@@ -76,7 +76,6 @@ class Player:
         run = _Run(self, trial, mishaps)
         await trial.run(lambda: run.play(route))
         if trial.has_stopped:
-            self.seconds += trial.rig.loop.now
             self.scenes |= {name: None for name in trial.entered if name != Intruder.__name__}
         return trial, run.plan.moves
 
@@ -119,6 +118,7 @@ class _Run:
             await self._turn(is_lively or bool(trial.in_flight()))
             is_lively = self._look()
         await self._end(is_sudden=not turns)
+        self._player.seconds += trial.rig.loop.now
 
     def _look(self) -> bool:
         """Note what is new, and say whether the last turn has set anything off."""
