@@ -6,6 +6,7 @@ import functools
 import sys
 import sysconfig
 from pathlib import Path
+from types import ModuleType
 
 # Not later, since `sysconfig` reads files, which an audit hook may be asking about.
 _LIBRARIES = Path(sysconfig.get_path("stdlib")).resolve(), Path(__file__).resolve().parents[1]
@@ -23,6 +24,10 @@ def is_games_module(module: object) -> bool:
     names = getattr(module, "__dict__", {})
     places = [names["__file__"]] if names.get("__file__") else list(names.get("__path__", ()))
     return bool(places) and all(isinstance(p, str) and is_games_file(p) for p in places)
+
+
+def games_modules() -> list[ModuleType]:
+    return list(filter(is_games_module, list(sys.modules.values())))
 
 
 def is_games_class(cls: type) -> bool:

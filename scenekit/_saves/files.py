@@ -149,3 +149,8 @@ class SlotFiles:
 
     def delete(self) -> None:
         disk.remove(self.main, self.previous)
+
+
+def save_files_in(folder: Path) -> list[Path]:
+    """Those of every slot, with their backups and damaged copies."""
+    return list(filter(Path.is_file, folder.glob("*.json*")))

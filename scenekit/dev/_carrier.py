@@ -14,8 +14,6 @@ import types
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-import attrs
-
 from scenekit._app.coordinator import SceneCoordinator
 from scenekit._audio.volumes import Volumes
 from scenekit._base.origin import is_games_class
@@ -105,7 +103,7 @@ class Carrier:
             args, kwargs = await self.carry(vars(old)[_ARGUMENTS])
             return _call(_newest(cls), *args, **kwargs)
         if is_games_class(cls):
-            return await (self._remake(old) if _is_record(cls) else self._copy(old))
+            return await (self._remake(old) if kinds.has_fields(cls) else self._copy(old))
         is_live = hasattr(old, "delete") or hasattr(old, "draw") or is_service(old)
         if (is_live and not isinstance(old, Volumes)) or isinstance(old, functools.partial):
             raise Lost(f"a {cls.__name__} cannot be carried over")
@@ -137,7 +135,7 @@ class Carrier:
     async def _remake(self, old: Any) -> Any:
         """A new field takes its default, and one that is gone is dropped, as in a save."""
         cls = _newest(type(old))
-        fields = kinds.record_of(cls).fields if _is_record(cls) else {}
+        fields = kinds.record_of(cls).fields if kinds.has_fields(cls) else {}
         values = self._fields.get(id(old)) or fields_of(old)
         kept = {name: fields[name] for name in values if name in fields}
         given = {f.parameter: await self.carry(values[n]) for n, f in kept.items() if f.parameter}
@@ -156,12 +154,8 @@ class Carrier:
         return new
 
 
-def _is_record(cls: type) -> bool:
-    return attrs.has(cls) or hasattr(cls, "__dataclass_fields__")
-
-
 def fields_of(value: object) -> dict[str, object]:
-    names = kinds.record_of(type(value)).fields if _is_record(type(value)) else ()
+    names = kinds.record_of(type(value)).fields if kinds.has_fields(type(value)) else ()
     return {name: getattr(value, name) for name in names if hasattr(value, name)}
 
 

@@ -6,12 +6,11 @@ import collections
 import enum
 import itertools
 import operator
-import sys
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from scenekit._app.coordinator import SceneCoordinator, core_of
-from scenekit._base.origin import is_games_class, is_games_module
+from scenekit._base.origin import games_modules, is_games_class
 from scenekit._stack.scene import Scene
 
 MAX_VALUES = 50_000  # Of each kind of root. The nearest are taken first.
@@ -43,7 +42,7 @@ class Homes:
     def __init__(self, app: SceneCoordinator, scenes: Sequence[Scene]) -> None:
         clerk = core_of(app).saving.clerk
         slots = (clerk.open_values() if clerk else {}).items()
-        modules = [module for module in list(sys.modules.values()) if is_games_module(module)]
+        modules = games_modules()
         self._found: dict[int, Home] = {}
         self._search(Home(value, Slot(name, type(value))) for name, value in slots)
         self.progress = progress = set(self._found)

@@ -18,6 +18,7 @@ from scenekit._backend.pyglet.reuse import KeptWindow, forget_game
 from scenekit._base.classes import forget_classes
 from scenekit._base.origin import is_games_module
 from scenekit._base.patching import patch
+from scenekit._saves.files import save_files_in
 from scenekit._saves.store import SaveStore
 
 
@@ -37,7 +38,7 @@ class Sandbox:
         if not (original := store.directory).is_relative_to(self.folder):
             if original not in self._copies:
                 self._copies[original] = Path(tempfile.mkdtemp(dir=self.folder))
-                for file in filter(Path.is_file, original.glob("*.json*")):
+                for file in save_files_in(original):
                     shutil.copy(file, self._copies[original])
             store.directory = self._copies[original]
 
@@ -51,16 +52,19 @@ class Sandbox:
         sys.path[:] = self._path
         os.chdir(self._working_folder)
         importlib.invalidate_caches()
-        for logger in (logging.root, *logging.root.manager.loggerDict.values()):
-            for handler in getattr(logger, "handlers", ())[:]:
-                if isinstance(logger, logging.Logger) and isinstance(
-                    handler, logging.StreamHandler
-                ):
-                    logger.removeHandler(handler)
-                    handler.close()
+        _close_logs()
         self.window.reset()
         forget_game(sys.path[0])
         forget_classes()
         for clear in vars(typing).get("_cleanups", ()):  # They remember `AppScene[Answer]`.
             clear()
         gc.collect()
+
+
+def _close_logs() -> None:
+    """The script adds its handlers again."""
+    known = logging.root, *logging.root.manager.loggerDict.values()
+    for logger in (each for each in known if isinstance(each, logging.Logger)):
+        for handler in [h for h in logger.handlers if isinstance(h, logging.StreamHandler)]:
+            logger.removeHandler(handler)
+            handler.close()

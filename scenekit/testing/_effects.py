@@ -163,7 +163,12 @@ async def _check_resized_reveal(effect: Transition) -> None:
 async def _repeats(effect: Transition, expected: list[Image]) -> bool:
     async with _pilot() as pilot:
         film = await film_of(pilot, pilot.app.replace(_Flat(NEW), transition=effect))
-    return all(differing(*pair, 8)[1] < 0.02 for pair in zip(expected, film, strict=False))
+    return _first_difference(expected, film) is None
+
+
+def _first_difference(expected: list[Image], film: list[Image]) -> int | None:
+    pairs = enumerate(zip(expected, film, strict=False))
+    return next((frame for frame, pair in pairs if differing(*pair, 8)[1] >= 0.02), None)
 
 
 async def _check_sharing(effect: Transition, expected: list[Image]) -> None:
@@ -177,8 +182,8 @@ async def _check_sharing(effect: Transition, expected: list[Image]) -> None:
                 if frame >= start:
                     await _shoot(pilot, films[pilot])
     for film in films.values():
-        for frame, pair in enumerate(zip(expected, film, strict=False)):
-            assert differing(*pair, 8)[1] < 0.02, f"frame {frame} differs from one run to the next"
+        differs = _first_difference(expected, film)
+        assert differs is None, f"frame {differs} differs from one run to the next"
 
 
 async def _check_interruptions(effect: Transition, frames: int) -> None:

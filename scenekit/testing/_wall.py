@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import attrs
 
-from scenekit._base.origin import is_games_module
+from scenekit._base.origin import games_modules
 from scenekit.testing._virtual import VirtualLoop
 
 # The same for every run, so that runs repeat, and near the real ones, which a game may mix in.
@@ -108,8 +108,7 @@ def are_timestamps(*values: object) -> bool:
 
 @functools.lru_cache(1)
 def _in_games_modules(count_of_modules: int) -> list[_Holder]:
-    modules = filter(is_games_module, list(sys.modules.values()))
-    return [holder for module in modules for holder in _holders_in(vars(module))]
+    return [holder for module in games_modules() for holder in _holders_in(vars(module))]
 
 
 def _holders_in(names: dict[str, Any]) -> Iterator[_Holder]:

@@ -60,10 +60,13 @@ def style_of(cls: type, registered: Registered) -> Style:
         return "enum"
     if issubclass(cls, tuple) and hasattr(cls, "_fields"):
         return "tuple"
-    is_record = attrs.has(cls) or dataclasses.is_dataclass(cls)
-    if not is_record or issubclass(cls, (*SCALARS, *ITEMS, dict)):
+    if not has_fields(cls) or issubclass(cls, (*SCALARS, *ITEMS, dict)):
         return "foreign"
     return "foreign" if issubclass(cls, Scene) and not cls.restorable else "record"
+
+
+def has_fields(cls: type) -> bool:
+    return attrs.has(cls) or dataclasses.is_dataclass(cls)
 
 
 def why_foreign(cls: type) -> str:

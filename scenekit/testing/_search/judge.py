@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from time import perf_counter
 
+from scenekit._saves.files import save_files_in
 from scenekit.testing._checks.allowing import Allowed
 from scenekit.testing._moves import Move
 from scenekit.testing._search.leaving import Ways
@@ -53,14 +54,15 @@ class Judge:
     def with_saves(self, game: Game) -> Iterator[Game]:
         """They last from one session to the next, but no run starts with those of another."""
         if (given := game.options.get("save_dir")) is None:
-            with tempfile.TemporaryDirectory() as folder:
-                yield game._replace(saves=folder)
+            with tempfile.TemporaryDirectory() as temporary:
+                yield game._replace(saves=temporary)
             return
-        before = {file: file.read_bytes() for file in _saves_in(given)}
+        folder = Path(given).expanduser()
+        before = {file: file.read_bytes() for file in save_files_in(folder)}
         try:
             yield game
         finally:
-            for file in _saves_in(given):
+            for file in save_files_in(folder):
                 if file not in before:
                     file.unlink()
             for file, content in before.items():
@@ -96,7 +98,3 @@ class Judge:
             await trial.do(each)
         if next == LEAVE:
             await self.ways.check(trial)
-
-
-def _saves_in(folder: str) -> list[Path]:
-    return list(filter(Path.is_file, Path(folder).expanduser().glob("*.json*")))

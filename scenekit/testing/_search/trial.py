@@ -19,6 +19,7 @@ from scenekit._stack.entry import Entry
 from scenekit._stack.operation import Operation
 from scenekit._stack.scene import is_hud
 from scenekit.testing._checks.rest import has_paused_work
+from scenekit.testing._inputs import Input
 from scenekit.testing._moves import CHECK, Move, move
 from scenekit.testing._pilot import Pilot, remains_of, rig_of
 from scenekit.testing._rig import Rig
@@ -232,9 +233,8 @@ class Trial(Referee):
             return
         if next.method in _INPUTS and not rig.controls.has_focus:
             await self.do(move("focus", True))
-        player = dict(next.options).get("player", 0)
-        if next.method == "press" and rig.controls.is_down(next.args[0], player):
-            await self.do(move("key_up", next.args[0], player=player))
+        if next.method == "press" and rig.controls.is_down(*(input := Input.of(next))):
+            await self.do(input.set(down=False))
         if next.method == "pause" and not self._has_paused:
             self._has_paused = True
             rig.wall.readings.clear()
