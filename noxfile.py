@@ -46,6 +46,12 @@ def on_a_display(*command: str | Path) -> list[str | Path]:
     return ["xvfb-run", "-a", "-s", "-screen 0 1920x1080x24", *command]
 
 
+def run_tests(session: nox.Session, package: str) -> None:
+    install_system_packages(session, *OPENGL, *X11, *OPENAL)
+    session.install(package)
+    session.run("pytest", *session.posargs)
+
+
 @nox.session
 def play(session: nox.Session) -> None:
     """Play the example game."""
@@ -57,9 +63,7 @@ def play(session: nox.Session) -> None:
 @nox.session
 def tests(session: nox.Session) -> None:
     """Test the installed package. Arguments after -- go to pytest."""
-    install_system_packages(session, *OPENGL, *X11, *OPENAL)
-    session.install(".[test]")
-    session.run("pytest", *session.posargs)
+    run_tests(session, ".[test,arcade]")
 
 
 @nox.session(python=nox.project.python_versions(PROJECT))
@@ -74,7 +78,16 @@ def oldest(session: nox.Session) -> None:
     project = PROJECT["project"]
     wanted = project["dependencies"] + project["optional-dependencies"]["test"]
     session.install(*(requirement.replace(">=", "==") for requirement in wanted))
-    tests(session)
+    run_tests(session, ".[test]")  # arcade needs a newer Pillow.
+
+
+@nox.session
+def arcade(session: nox.Session) -> None:
+    """Compare each of arcade's examples under arcade and under scenekit. -- picks some."""
+    install_system_packages(session, *OPENGL, *X11, *OPENAL)
+    session.install(".[arcade]")
+    python = on_a_display(Path(session.bin, "python"))
+    session.run(*python, "tests/arcade_games/likeness.py", *session.posargs, external=True)
 
 
 @nox.session
@@ -97,14 +110,15 @@ def lint(session: nox.Session) -> None:
 @nox.session
 def types(session: nox.Session) -> None:
     """Check the package, the examples and typical user code with strict mypy."""
-    session.install(".[test]", "mypy", "nox")
+    session.install(".[test,arcade]", "mypy", "nox")
     session.run("mypy")
 
 
 @nox.session
 def docs(session: nox.Session) -> None:
     """Build the manual into site/."""
-    session.install(".", "sphinx", "myst-parser", "furo")
+    install_system_packages(session, *OPENGL)  # Importing arcade needs it.
+    session.install(".[arcade]", "sphinx", "myst-parser", "furo")
     session.run("sphinx-build", "-q", "-E", "-W", "docs", "site")
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from scenekit._app.coordinator import SceneCoordinator, core_of
 from scenekit._app.errors import exit_process
 from scenekit._app.stack import DEFAULT, Scenes, TransitionOption
-from scenekit._backend.pyglet.window import close_window, open_window
+from scenekit._backend.pyglet import library
 from scenekit._backend.viewport import Size, check_size
 from scenekit._base.errors import log
 from scenekit._base.tasks import abandon
@@ -45,7 +45,7 @@ def run(
     window = given = options.pop("window", None)
     if window is None:
         asked = None if fullscreen else check_size("size", size)
-        window = open_window(
+        window = library.current.open_window(
             asked, caption or name, resizable=resizable, vsync=vsync, file_drops=file_drops
         )
 
@@ -65,7 +65,7 @@ def run(
         _run_loop(play(), shutdown_timeout)
     finally:
         if given is None:
-            close_window(window)
+            library.current.close_window(window)
 
 
 def _run_loop(play: Coroutine[Any, Any, None], timeout: float) -> None:

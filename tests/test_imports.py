@@ -13,7 +13,7 @@ SOURCES = {path: ast.parse(path.read_text("utf-8")) for path in PACKAGE.rglob("*
 ORDER = (
     *("_base", "easing", "_stack", "_time", "_backend", "_input", "_saves", "_assets"),
     *("_audio", "_shaders", "filters", "transitions", "_app", "testing", "_tools"),
-    *("_run", "dev", "_pytest_plugin", "__main__", "__init__"),
+    *("_run", "arcade", "dev", "_pytest_plugin", "__main__", "__init__"),
 )
 
 
@@ -45,13 +45,31 @@ def test_imports_point_one_way_annotations_included():
     assert backwards == []
 
 
-def test_only_the_back_end_imports_pyglet():
+def test_only_the_back_ends_import_pyglet():
     folders = {
         path.parent
         for path, tree in SOURCES.items()
         if any(name.split(".")[0] == "pyglet" for name in imports(tree, annotations=False))
     }
-    assert folders == {PACKAGE / "_backend" / "pyglet"}
+    assert folders == {PACKAGE / "_backend" / "pyglet", PACKAGE / "arcade"}
+
+
+def test_nothing_outside_its_folder_knows_of_arcade():
+    knowing = {part_of(path) for path in SOURCES if "arcade" in path.read_text("utf-8").lower()}
+    assert knowing == {"arcade"}
+
+
+def test_the_private_names_of_arcade_are_in_one_file():
+    users = {
+        path.name
+        for path, tree in SOURCES.items()
+        for node in ast.walk(tree)
+        if part_of(path) == "arcade"
+        and isinstance(node, ast.Attribute)
+        and re.match("_[a-z]", node.attr)
+        and ast.unparse(node.value) not in ("self", "super()", "sys")
+    }
+    assert users == {"_private.py"}
 
 
 def test_few_private_names_cross_files():

@@ -30,6 +30,7 @@ from scenekit._app.states import AppState
 from scenekit._assets.roots import RootOption, add_root
 from scenekit._audio.audio import AppAudio
 from scenekit._backend.ports import Backend
+from scenekit._backend.pyglet import library
 from scenekit._backend.pyglet.platform import make_backend
 from scenekit._backend.viewport import Fit, Resolution, Size, check_size
 from scenekit._base.errors import SceneError, check_seconds
@@ -157,6 +158,7 @@ class SceneCoordinator(Navigator):
         self.audio = AppAudio(core.mixer, core.scope)
         """The player's volumes, what is playing, and sounds that outlive every scene."""
         self._asset_root = add_root(asset_root, core.scope)
+        library.current.join(self)
         if observer is not None:
             self.add_observer(observer)
 

@@ -43,19 +43,20 @@ class Link:
         if event == "on_close":
             self._request_close()
             return True
-        if event in POINTED_EVENTS and self._surface.resolution.virtual_size is not None:
-            viewport = self._surface.viewport()
-            moved = (
-                viewport.distance(*args[2:4]) if event.endswith(("motion", "drag")) else args[2:4]
-            )
-            args = (*viewport.position(*args[:2]), *moved, *args[4:])
         self._machine.host.before_game_code()
-        consumed = self._input.dispatch(event, args, key)
+        consumed = self._input.dispatch(event, self.in_scene_pixels(event, args), key)
         if event in _AWAY:
             self._on_away()
         if self._suspend_unfocused and (event in _AWAY or event in self._awaited):
             self._follow_focus(event)
         return consumed or None
+
+    def in_scene_pixels(self, event: str, args: tuple[Any, ...]) -> tuple[Any, ...]:
+        if event not in POINTED_EVENTS or self._surface.resolution.virtual_size is None:
+            return args
+        viewport = self._surface.viewport()
+        moved = viewport.distance(*args[2:4]) if event.endswith(("motion", "drag")) else args[2:4]
+        return (*viewport.position(*args[:2]), *moved, *args[4:])
 
     def _follow_focus(self, event: str) -> None:
         self._awaited.add(_AWAY[event]) if event in _AWAY else self._awaited.remove(event)

@@ -122,6 +122,8 @@ class Pane(AppHost, Transitions):
             lambda: parts_of(entry).sprite_clock(Lifetime.STAY),
             border=(Scene, Scope, Layer, type(self.services.app)),
         )
+        if admit := getattr(entry.scene, "_scenekit_admitted", None):  # An adapter's scene.
+            admit()
 
     def _scenes_but(self, entry: Entry) -> Iterator[Scene]:
         yield from (other.scene for other in entry.lineage() if other is not entry)

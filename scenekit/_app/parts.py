@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, Protocol, cast
 
 import attrs
 
@@ -78,7 +78,18 @@ class AppHost(Host):
         return objects.snapped(view) if is_pixelated else view
 
 
+class Guest(Protocol):
+    """What an adapter runs as a part of a scene."""
+
+    def update(self, dt: float) -> None:
+        """Before the scene's own, with the scene's `dt`."""
+
+    def objects(self) -> Iterable[object]:
+        """The game's own, which the test kit looks into as it does into a scene."""
+
+
 class Parts:
+    guest: Guest | None = None
     clock: GameClock | None = None
     input: InputHolding | None = None
     assets: AssetScope | None = None
@@ -217,6 +228,11 @@ def parts_of(entry: Entry) -> Parts:
         entry.parts = Parts(entry)
     parts: Parts = entry.parts
     return parts
+
+
+def objects_of(entry: Entry) -> list[object]:
+    guest = parts_of(entry).guest
+    return [entry.scene, *(guest.objects() if guest else ())]
 
 
 def find_host(entry: Entry) -> AppHost | None:

@@ -35,6 +35,8 @@ def update(parts: Parts, dt: float, input: Shared) -> float:
     for sprite_clock in list(parts.sprite_clocks.values()):
         if entry.readiness is not STOPPED:
             entry.call("sprites", sprite_clock.tick, scene_dt)
+    if parts.guest and entry.readiness is not STOPPED:
+        entry.call("update", parts.guest.update, scene_dt)
     if entry.readiness is STOPPED:
         return scene_dt
     if scene.fixed_step is None:

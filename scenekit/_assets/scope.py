@@ -87,9 +87,7 @@ class AssetScope:
         if isinstance(paths, str):
             raise TypeError(f"images() needs a list of paths. For one, use image({paths!r}).")
         loader = self._cache.loaders.pictures(pictures.decode_image, nearest, atlas)
-        paths = list(paths)
-        with no_full_collections() if len(paths) > _MANY else contextlib.nullcontext():
-            return [asset.value for asset in await self._load(paths, loader)]
+        return await load_all(self, list(paths), loader)
 
     async def tiles(
         self,
@@ -258,6 +256,12 @@ class AssetScope:
                 del self._holds[asset]
             asset.drop(self)
         self._cache.sweep()
+
+
+async def load_all(scope: AssetScope, paths: list[AssetPath], loader: AssetLoader[T]) -> list[T]:
+    """In parallel, through a loader that has no `link`."""
+    with no_full_collections() if len(paths) > _MANY else contextlib.nullcontext():
+        return [asset.value for asset in await scope._load(paths, loader)]
 
 
 def _raise_first_error(assets: list[Asset]) -> None:

@@ -147,6 +147,10 @@ class Surface:
         self._measured = (1, 1), (1, 1)
         self._viewport = resolution.viewport(*self._measured)
 
+    def set_virtual_size(self, size: Size) -> None:
+        self.resolution = attrs.evolve(self.resolution, virtual_size=size)
+        self._measured = (0, 0), (0, 0)
+
     def viewport(self) -> Viewport:
         """A window with no area keeps its last one, so that no game divides by zero."""
         if (measured := self._measure()) != self._measured:

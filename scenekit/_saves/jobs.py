@@ -8,8 +8,8 @@ from collections.abc import Callable, Generator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeVar, cast
 
+from scenekit._base.pacing import beside, no_collections
 from scenekit._base.pending import Outcome, Pending, Report
-from scenekit._saves.pacing import beside, no_collections
 
 T = TypeVar("T")
 

@@ -66,6 +66,10 @@ class Activity:
         is_waiting = self.stack_wait is not None and not self.stack_wait.done()
         return is_waiting and self.is_stalled is not None and self.is_stalled()
 
+    def begin_step(self) -> None:
+        if self.owner and self.owner.before_code:
+            self.owner.before_code()
+
     def __str__(self) -> str:
         return self.what if self.owner is None else self.owner.describe(self.what)
 

@@ -155,6 +155,7 @@ class Job(EagerTask[T]):
     def _drive(self, work: Callable[[], Awaitable[T]]) -> Generator[Any, None, T]:
         """`await work()`, but with control at each point where it waits."""
         self._supervisor.before_step()
+        self.activity.begin_step()
         self._awaited = awaited = work()
         steps = (
             awaited.__await__() if hasattr(awaited, "__await__") else _await(awaited).__await__()
@@ -190,6 +191,7 @@ class Job(EagerTask[T]):
                 abandon(awaited)
                 raise asyncio.CancelledError
             self._supervisor.before_step()
+            self.activity.begin_step()
 
     def _was_lost_in_wait_for(self, thrown: BaseException | None) -> bool:
         """Python 3.11's `wait_for` drops a cancellation that comes together with its result."""

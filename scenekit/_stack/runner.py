@@ -74,6 +74,7 @@ class Runner:
         """Call plain code as `activity`. An error goes to `fail`, and the result is then `None`."""
         token = current.set(activity)
         try:
+            activity.begin_step()
             return fn(*args)
         except BaseException as raised:
             error = raised

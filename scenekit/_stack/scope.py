@@ -80,6 +80,7 @@ class Scope:
     is_open = False  # Whether it takes new tasks.
     task_steps = 0  # Grows whenever one of its tasks gets further.
     runner: Runner
+    before_code: Callable[[], None] | None = None  # Each time that its code starts or goes on.
 
     def __init__(self, name: str, runner: Runner) -> None:
         self._name = name

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from scenekit._app.parts import objects_of
 from scenekit._app.scene import AppScene
 from scenekit._input import names
 from scenekit._input.context import listener_of
 from scenekit._input.listener import Listener
+from scenekit._stack.entry import Entry
 from scenekit.testing._moves import Move, move
 from scenekit.testing._rig import Rig
 from scenekit.testing._state import mentions
@@ -100,6 +102,8 @@ class Offer:
         objects = [obj for obj in (listener.scene, *(o for o, _ in listener.objects)) if obj]
         kinds = {kind for kind in _HANDLERS for obj in objects if _handles(obj, kind)}
         self.handled |= kinds
+        if isinstance(listener.owner, Entry) and listener.scene:
+            objects += objects_of(listener.owner)[1:]
         words = [word for obj in objects for word in mentions(obj)] if kinds else []
         controls: list[str] = []
         if "keyboard" in kinds:

@@ -51,6 +51,7 @@ class Pilot:
         virtual_wall_clock: Make `time.time`, `monotonic` and `perf_counter` follow the frames,
             within the game's own modules.
         options: For `SceneCoordinator`. Saves go to a temporary folder unless `save_dir` is given.
+            `window=` may be a class or function that opens the game's own, which implies `gl`.
     """
 
     app: SceneCoordinator

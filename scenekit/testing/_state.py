@@ -12,7 +12,7 @@ import types
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from scenekit._app.parts import parts_of
+from scenekit._app.parts import objects_of, parts_of
 from scenekit._base.classes import for_each_class
 from scenekit._base.origin import is_games_class
 from scenekit.testing._rig import Rig
@@ -31,7 +31,8 @@ def state_of(rig: Rig) -> State:
     on_app = [(f"app.{name}", value) for name, value in vars(rig.app).items() if name[0] != "_"]
     queue = collections.deque(on_app)
     for entry in rig.entries():
-        queue += [(entry.name, entry.scene), *_shared_by(type(entry.scene))]
+        for obj in objects_of(entry):
+            queue += [(entry.name, obj), *_shared_by(type(obj))]
     state: State = {}
     seen: set[int] = set()
     while queue and len(state) < MAX_VALUES:

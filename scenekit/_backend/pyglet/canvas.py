@@ -99,7 +99,7 @@ class Canvas:
             draw()
 
     def draw_flat(self, area: Area, batch: Batch) -> None:
-        self.draw_world(area, None, batch.draw)
+        Canvas.draw_world(self, area, None, batch.draw)
 
     def clear(self, viewport: Viewport, color: Color | None) -> None:
         is_barred = viewport.scenes.pixels != viewport.whole.pixels
@@ -151,7 +151,7 @@ class Canvas:
         picture = pictures.take(area.pixels[2:], opaque=opaque, own=into)
         try:
             with picture.stage(*area.pixels[:2], samples) as stage:
-                canvas = Canvas(self._studio, stage, samples=samples, opaque=opaque)
+                canvas = type(self)(self._studio, stage, samples=samples, opaque=opaque)
                 if not opaque:
                     canvas._clear(gl.GL_COLOR_BUFFER_BIT | _NOT_COLOR, (0, 0, 0, 0))
                 paint(canvas)

@@ -32,6 +32,7 @@ class Detour:
         self._follow(gl.glViewport, self._viewed)
         if not self._opaque:
             self._follow(gl.glBlendFunc, self._blended)
+            self._follow(gl.glBlendFuncSeparate, self._blended)
             gl.glBlendFunc(gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA)
         if self._box:
             self._clip(self._box)
@@ -86,8 +87,10 @@ class Detour:
         gl.glScissor(*box)
         (gl.glEnable if self._is_home else gl.glDisable)(gl.GL_SCISSOR_TEST)
 
-    def _blended(self, source: int, destination: int) -> None:
-        if self._is_home and destination == gl.GL_ONE_MINUS_SRC_ALPHA:
+    def _blended(self, source: int, destination: int, *for_alpha: int) -> None:
+        if not self._is_home or for_alpha not in ((), (source, destination)):
+            return  # The game has thought of alpha itself.
+        if destination == gl.GL_ONE_MINUS_SRC_ALPHA:
             gl.glBlendFuncSeparate(source, destination, gl.GL_ONE, destination)
-        elif self._is_home and destination == gl.GL_ONE:  # Light is added, and hides nothing.
+        elif destination == gl.GL_ONE:  # Light is added, and hides nothing.
             gl.glBlendFuncSeparate(source, destination, gl.GL_ZERO, gl.GL_ONE)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import importlib
+import io
 import sys
 import weakref
 from contextlib import ExitStack
@@ -33,7 +35,7 @@ class Gamepads:
         undo.callback(self._close_pads)
 
     def open(self) -> None:
-        if pyglet.options.headless:  # `pyglet.input` cannot be imported then.
+        if pyglet.options.headless:  # Nobody is playing.
             return
         try:
             self.follow(_games_manager() or self._make_manager())
@@ -92,6 +94,20 @@ class Gamepads:
     def _close_pads(self) -> None:
         while self._pads:
             self._pads.popitem()[1].close()
+
+
+def hide_devices(undo: ExitStack) -> None:
+    """A game that looks for gamepads itself finds none, even on a machine where looking fails."""
+    devices = importlib.import_module("pyglet.input")
+
+    def make_empty(real: object, manager: Any, *args: object, **kwargs: object) -> None:
+        manager._devices_file = io.StringIO()  # On Linux, it closes this as it is freed.
+        _retired.add(manager)
+
+    patch(undo, devices.ControllerManager, "__init__", make_empty)
+    patch(undo, devices.ControllerManager, "get_controllers", lambda *args: [])
+    for name in ("get_controllers", "get_joysticks"):
+        patch(undo, devices, name, lambda *args, **kwargs: [])
 
 
 def _close(pad: Any) -> None:

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import importlib
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
 import pyglet
 
-from scenekit._backend.pyglet.window import close_window
+from scenekit._backend.pyglet import library
 from scenekit._backend.viewport import Size
 from scenekit._base.errors import SceneError, add_note
 
@@ -27,8 +28,31 @@ def has_display() -> bool:
 def prepare_pyglet() -> None:
     """Let pyglet's modules be imported with no display. It reads these options only once."""
     if not has_display() and "pyglet.gl" not in sys.modules:
-        pyglet.options.headless = True
-        pyglet.options.shadow_window = False
+        go_headless()
+
+
+def go_headless() -> None:
+    """Have windows open off the screen from now on, whatever has been imported."""
+    if pyglet.options.headless:
+        return
+    pyglet.options.headless, pyglet.options.shadow_window = True, False
+    sys.meta_path.insert(0, _XlibBeforeInput())
+    for module, name, twin in (
+        ("pyglet.display", "Display", "HeadlessDisplay"),
+        ("pyglet.gl", "Config", "HeadlessConfig"),
+        ("pyglet.window", "Window", "HeadlessWindow"),
+    ):
+        if module in sys.modules:
+            headless = importlib.import_module(f"{module}.headless")
+            setattr(sys.modules[module], name, getattr(headless, twin))
+
+
+class _XlibBeforeInput:
+    """`pyglet.input` needs X11's window module, which a headless pyglet does not import."""
+
+    def find_spec(self, name: str, *_: object) -> None:
+        if name == "pyglet.input.linux":
+            importlib.import_module("pyglet.window.xlib")
 
 
 @contextlib.contextmanager
@@ -44,13 +68,9 @@ def explaining_lack_of_gl(advice: str | None, error: BaseException | None) -> It
             add_note(error, advice)
 
 
-def _window(size: Size) -> Any:
+def _window(size: Size, opener: library.Library) -> Any:
     try:
-        # Left to itself, EGL picks 16-bit colour.
-        config = pyglet.gl.Config(  # type: ignore[abstract]
-            red_size=8, green_size=8, blue_size=8, depth_size=24, stencil_size=8
-        )
-        return pyglet.window.Window(*size, visible=False, vsync=False, config=config)
+        return opener.open_hidden_window(size)
     except Exception as error:
         raise SceneError(
             f"There is no OpenGL to draw with ({error}). On Debian or Ubuntu, install libegl1, "
@@ -62,23 +82,32 @@ def _window(size: Size) -> Any:
 @functools.cache
 def _keeper() -> Any:
     """pyglet's cached fonts and shaders die with the last context, so one stays open."""
-    window = _window((1, 1))
+    window = _window((1, 1), library.Library())
     pyglet.app.windows.discard(window)
     return window
 
 
 class Offscreen:
-    def __init__(self, size: Size) -> None:
+    def __init__(self, size: Size, make_window: Callable[[], Any] | None = None) -> None:
+        """A window that `make_window` opens has a size of its own."""
         _keeper().switch_to()
-        self.window = _window(size)
-        self.window._enable_event_queue = False
-        self.window.switch_to()
-        self.window.clear()  # Mesa misses a resize of buffers that it has never drawn to.
+        self._library = library.current
+        self.window = window = make_window() if make_window else _window(size, self._library)
+        if not hasattr(window, "switch_to"):
+            raise TypeError(f"window= must give a window when it is called, not {window!r}.")
+        if window.visible:
+            window.set_visible(False)
+        window._enable_event_queue = False
+        self._measured = window.get_size(), window.get_framebuffer_size()
+        window.get_size = lambda: self._measured[0]
+        window.get_framebuffer_size = lambda: self._measured[1]
+        window.switch_to()
+        # Mesa misses a resize of buffers that it has never drawn to.
+        pyglet.window.BaseWindow.clear()
 
     def resize(self, points: Size, pixels: Size) -> None:
-        window = self.window
+        window, self._measured = self.window, (points, pixels)
         window.switch_to()
-        window.get_size, window.get_framebuffer_size = lambda: points, lambda: pixels
         surface = max(pixels[0], 1), max(pixels[1], 1)
         if hasattr(window, "_egl_surface"):  # A headless window ignores `set_size`.
             old, window._egl_surface = window._egl_surface, None
@@ -98,7 +127,7 @@ class Offscreen:
         return read_pixels(0, 0, *self.window.get_framebuffer_size())
 
     def close(self) -> None:
-        close_window(self.window)
+        self._library.close_window(self.window)
         _keeper().switch_to()
         if hasattr(self.window, "_egl_surface"):
             self._destroy(self.window._egl_surface)

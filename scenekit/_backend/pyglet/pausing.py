@@ -16,11 +16,11 @@ def switch_type(obj: object) -> type[Switch] | None:
     if isinstance(obj, pyglet.clock.Clock):
         return _ClockSwitch
     is_player = all(hasattr(obj, name) for name in ("pause", "play", "playing"))
-    return _PlayerSwitch if is_player else None
+    return PlayerSwitch if is_player else None
 
 
-class _PlayerSwitch(Switch):
-    def stop(self, check_wait: CheckWait) -> None:
+class PlayerSwitch(Switch):
+    def stop(self, check_wait: CheckWait | None = None) -> None:
         if self.obj.playing:
             self.obj.pause()
             self._owes_resume = True

@@ -11,7 +11,7 @@ import pyglet
 
 from scenekit._backend.headless import HeadlessRenderer
 from scenekit._backend.ports import Backend, Guard, Output, Quit, Renderer, Send, Timing
-from scenekit._backend.pyglet import cocoa, pump, system, win32, x11
+from scenekit._backend.pyglet import cocoa, library, pump, system, win32, x11
 from scenekit._backend.pyglet.gamepads import Gamepads
 from scenekit._backend.pyglet.offscreen import prepare_pyglet
 from scenekit._backend.pyglet.window import listen, push_handlers
@@ -32,11 +32,7 @@ def make_backend(window: Any, size: Size) -> Backend:
 
 
 def make_renderer(window: Any) -> Renderer:
-    if window is None:
-        return HeadlessRenderer()
-    from scenekit._backend.pyglet.renderer import PygletRenderer
-
-    return PygletRenderer(window)
+    return HeadlessRenderer() if window is None else library.current.make_renderer(window)
 
 
 class WindowlessPlatform:

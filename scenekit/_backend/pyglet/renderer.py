@@ -27,6 +27,7 @@ MAX_PROGRAMS = 64  # A game that generates its shaders must not fill the GPU wit
 
 class PygletRenderer:
     has_gl = True
+    canvas_type = Canvas
 
     def __init__(self, window: Any) -> None:
         self._window = window
@@ -53,7 +54,7 @@ class PygletRenderer:
         window = self._window
         projection, view = window.projection, window.view
         studio = Studio(window, viewport.whole.pixels, self._pictures, self._lone_pass)
-        canvas = Canvas(studio, 0, samples=getattr(window.config, "samples", 0) or 0)
+        canvas = self.canvas_type(studio, 0, samples=getattr(window.config, "samples", 0) or 0)
         self._pictures.age()
         try:
             paint(canvas)

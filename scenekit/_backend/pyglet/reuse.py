@@ -11,6 +11,7 @@ from typing import Any
 
 import pyglet
 
+from scenekit._backend.pyglet import library
 from scenekit._base.patching import patch
 
 
@@ -28,26 +29,33 @@ class KeptWindow:
         if self._is_taken:
             return real(cls, *args, **kwargs)
         self._is_taken = True
-        if cls is not pyglet.window.Window:
+        if cls is not type(self._window):
             self._close()
+        if cls not in (pyglet.window.Window, library.current.window_class):
             return real(cls, *args, **kwargs)
-        signature = inspect.signature(pyglet.window.BaseWindow.__init__)
+        is_plain = cls is pyglet.window.Window  # Its own signature has only `*args`.
+        signature = inspect.signature((pyglet.window.BaseWindow if is_plain else cls).__init__)
         asked = signature.bind_partial(None, *args, **kwargs).arguments
         size = asked.get("width"), asked.get("height")
         if self._window is None:
             self._window, self._size = real(cls, *args, **kwargs), size
             self._window.close = pyglet.app.exit
-        elif size != self._size and all(size) and not self._window.fullscreen:
+            self._frames = [dict(frame) for frame in self._window._event_stack]
+            return self._window
+        if size != self._size and all(size) and not self._window.fullscreen:
             self._size = size
             self._window.set_size(*size)
-        if caption := asked.get("caption"):
+        if caption := asked.get("caption") or asked.get("title"):
             self._window.set_caption(caption)
         self._window.switch_to()
+        library.current.renew(self._window)
         return self._window
 
     def any(self) -> Any:
         """It, or one that is opened for want of it."""
-        return self._window or pyglet.window.Window(960, 540, resizable=True)
+        if self._window:
+            library.current.renew(self._window)
+        return self._window or library.current.open_window((960, 540), None, resizable=True)
 
     @contextlib.contextmanager
     def frozen(self) -> Iterator[None]:
@@ -61,9 +69,10 @@ class KeptWindow:
         self._is_taken, window = False, self._window
         for other in list(pyglet.app.windows):
             if other is not window:
-                other.close()
+                library.current.close_window(other)
         if window:
-            window._event_stack = []
+            library.current.put_aside(window)
+            window._event_stack = [dict(frame) for frame in self._frames]
             for name in vars(window).keys() & set(window.event_types):
                 delattr(window, name)
             window.set_mouse_visible(True)
@@ -73,7 +82,7 @@ class KeptWindow:
         if window := self._window:
             self._window = None
             del window.close
-            window.close()
+            library.current.close_window(window)
 
 
 def forget_game(folder: str) -> None:

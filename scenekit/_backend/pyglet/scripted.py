@@ -10,6 +10,7 @@ import pyglet.clock
 
 from scenekit._backend.events import DEVICE_EVENTS
 from scenekit._backend.ports import Backend, Output, Send, Timing
+from scenekit._backend.pyglet import library
 from scenekit._backend.pyglet.offscreen import Offscreen
 from scenekit._backend.pyglet.platform import WindowlessPlatform, make_renderer
 from scenekit._backend.pyglet.window import listen
@@ -39,7 +40,10 @@ class ScriptedPlatform(WindowlessPlatform):
         self._clock = pyglet.clock.Clock(timing.now)
         self._clock.tick()
         pyglet.clock.set_default(self._clock)
-        self.offscreen = Offscreen(size) if gl else None
+        make_window = window if callable(window) else None
+        if gl or window is not None:
+            library.current.unplug_devices(undo)
+        self.offscreen = Offscreen(size, make_window) if gl or make_window else None
         if self.offscreen:
             undo.callback(self.offscreen.close)
             self.window = self.offscreen.window
@@ -58,7 +62,7 @@ class ScriptedPlatform(WindowlessPlatform):
 
     def send(self, event: str, *args: object) -> None:
         """Through the window if there is one, so that the game's own handlers on it see it too."""
-        if self.window is not None and event in self.window.event_types:
+        if self.window is not None and event not in DEVICE_EVENTS:
             self.window.dispatch_event(event, *args)
         elif self._has_pads or event not in DEVICE_EVENTS:
             self._send(event, *args)

@@ -52,7 +52,8 @@ def watch_handlers(
     def push_handlers(real: Any, *args: Any, **kwargs: Any) -> None:
         real(*args, **kwargs)
         frame = window._event_stack[0]
-        pushed(list(frame), lambda: frame and any(frame is other for other in window._event_stack))
+        if getattr(frame, "owner", None) is None:
+            pushed(list(frame), lambda: frame and any(frame is f for f in window._event_stack))
 
     patch(undo, window, "push_handlers", push_handlers)
 

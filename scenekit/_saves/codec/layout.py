@@ -8,8 +8,8 @@ from typing import Any
 
 import msgspec
 
+from scenekit._base.pacing import give_way
 from scenekit._saves.codec.errors import MAX_BYTES, TooLarge
-from scenekit._saves.pacing import give_way
 
 LINE = 100  # The characters, roughly, above which a list or a dict is spread out.
 CHUNK = 1024  # Items between two turns for the game's thread.

@@ -10,10 +10,10 @@ from typing import Any
 
 import attrs
 
+from scenekit._base.pacing import give_way
 from scenekit._saves.codec import kinds
 from scenekit._saves.codec.errors import Misfit
 from scenekit._saves.codec.leaves import LEAVES
-from scenekit._saves.pacing import give_way
 
 _CONTAINERS = {tag: cls for cls, tag in kinds.TAGS.items()}
 _LOADERS = {leaf.tag: leaf.load for leaf in LEAVES.values()}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from scenekit._base.pacing import give_way
 from scenekit._saves.codec import kinds
 from scenekit._saves.codec.errors import Misfit
 from scenekit._saves.codec.layout import parse
@@ -12,7 +13,6 @@ from scenekit._saves.codec.reader import Reader
 from scenekit._saves.codec.snapshot import ClassOf, Copy, Snapshot
 from scenekit._saves.codec.untagged import Origin
 from scenekit._saves.codec.writer import Writer
-from scenekit._saves.pacing import give_way
 
 
 def prove(writer: Writer, copy: object, text: bytes) -> None:

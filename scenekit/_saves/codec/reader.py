@@ -9,12 +9,12 @@ import reprlib
 from collections.abc import Callable, Container, Iterator, Sequence
 from typing import Any
 
+from scenekit._base.pacing import give_way
 from scenekit._saves.codec import kinds, untagged
 from scenekit._saves.codec.errors import Misfit
 from scenekit._saves.codec.plain import AsItWas, Copies, Instances, Object, TypeKey
 from scenekit._saves.codec.shapes import Fit, Schema, Shape
 from scenekit._saves.codec.untagged import Origin
-from scenekit._saves.pacing import give_way
 
 _USUAL = {"record": dict, "items": list, "tuple": list}
 

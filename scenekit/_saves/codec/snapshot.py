@@ -18,11 +18,11 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeAlias
 
 from scenekit._base.classes import for_each_class
+from scenekit._base.pacing import give_way, no_collections
 from scenekit._saves.codec import kinds
 from scenekit._saves.codec.errors import MAX_BYTES, TooLarge
 from scenekit._saves.codec.leaves import LEAVES
 from scenekit._saves.codec.plain import Copies
-from scenekit._saves.pacing import give_way, no_collections
 
 Take: TypeAlias = Callable[[Any], Iterable[Any]]
 Head: TypeAlias = tuple[tuple[int]]  # The arguments that make a `Copy` with a class's number.

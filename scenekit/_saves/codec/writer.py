@@ -9,6 +9,7 @@ from collections.abc import Callable, Container, Iterable
 from typing import Any
 
 from scenekit._base.errors import log
+from scenekit._base.pacing import give_way
 from scenekit._saves.codec import kinds, layout
 from scenekit._saves.codec.annotations import Given, Unresolved
 from scenekit._saves.codec.errors import MAX_BYTES, MAX_DEPTH, Misfit, TooLarge, Unstorable
@@ -16,7 +17,6 @@ from scenekit._saves.codec.leaves import LEAVES
 from scenekit._saves.codec.shapes import Fit, Schema, Shape
 from scenekit._saves.codec.snapshot import Copy, Refused, Snapshot, Unset
 from scenekit._saves.codec.untagged import is_also
-from scenekit._saves.pacing import give_way
 
 STALE_COPY = (
     "belongs to an open slot, and would come back as a separate copy. "

@@ -13,7 +13,7 @@ import attrs
 
 from scenekit._app.core import Core
 from scenekit._app.holdings import AssetsHolding
-from scenekit._backend.pyglet import spies
+from scenekit._backend.pyglet import library, spies
 from scenekit._base.patching import patch
 from scenekit._base.pending import Pending
 from scenekit._input.context import listener_of
@@ -59,7 +59,7 @@ class Leaks:
         spies.watch_clock(self._scheduled, undo)
         if core.app.window is not None:
             spies.watch_handlers(core.app.window, self._handlers_pushed, undo)
-            spies.watch_gl_objects(self._gl_object_made, undo)
+            library.current.watch_gl_objects(self._gl_object_made, undo)
 
     def _suspect(self, what: str, fix: str, alive: Callable[[], object]) -> list[_Suspect]:
         """One suspect if a scene's code is running, and otherwise none."""

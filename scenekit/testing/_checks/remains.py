@@ -9,6 +9,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any, NamedTuple
 
+from scenekit._app.parts import objects_of
 from scenekit._audio.audio import Voice, channel_of
 from scenekit._audio.channel import Channel
 from scenekit._backend.pyglet import spies
@@ -102,7 +103,8 @@ class Remains:
 
     def _is_held(self, sound: object) -> bool:
         """A scene may hand a sound on to the next."""
-        held = (v for entry in self._rig.entries() for v in attributes(entry.scene).values())
+        objects = [obj for entry in self._rig.entries() for obj in objects_of(entry)]
+        held = (value for obj in objects for value in (obj, *attributes(obj).values()))
         is_registered = id(sound) in self._rig.core.services.gates
         return is_registered or any(
             sound is (channel_of(value) if isinstance(value, Voice) else value) for value in held

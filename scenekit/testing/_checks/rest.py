@@ -57,7 +57,8 @@ def has_paused_work(rig: Rig) -> bool:
 
 
 def _updates(entry: Entry) -> bool:
-    return getattr(type(entry.scene), "update", AppScene.update) is not AppScene.update
+    update = getattr(type(entry.scene), "update", AppScene.update)
+    return update is not AppScene.update or parts_of(entry).guest is not None
 
 
 def _timers(rig: Rig) -> Iterator[tuple[float, bool]]:

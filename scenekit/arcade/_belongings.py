@@ -1,0 +1,198 @@
+"""Notes which view has started each timer and sound, and pushed each handler.
+
+A view is usually made before it has a scene, and the first one even before there is an app. So the
+noting begins at import, and changes nothing until a scene keeps what has been noted.
+"""
+
+from __future__ import annotations
+
+import functools
+import sys
+import types
+import weakref
+from collections.abc import Callable
+from contextlib import ExitStack
+from typing import Any
+
+import arcade
+import pyglet.clock
+from arcade.gui import UIManager
+from pyglet.media import Player
+
+from scenekit._backend.pyglet import owned
+from scenekit._backend.pyglet.pausing import PlayerSwitch
+from scenekit._backend.viewport import Size
+from scenekit._base.patching import patch
+from scenekit._stack.activity import current
+from scenekit.arcade._private import active_window
+
+RINGS_OUT = 5.0  # Seconds. A sound with no more than this to go outlasts its scene.
+_KEY = "_scenekit_belongings"
+_SCHEDULERS = ("schedule", "schedule_once", "schedule_interval", "schedule_interval_soft")
+
+_all: weakref.WeakSet[Belongings] = weakref.WeakSet()
+_claimed: weakref.WeakSet[Player] = weakref.WeakSet()
+
+
+class Tag:
+    """Stands for an owner on the window's handlers, which must not keep it alive."""
+
+    is_kept = False  # Or else its handlers are the window's, as they would be under arcade.
+    is_on_stack = False
+
+
+class Frame(owned.Frame):
+    maker: Tag | None = None
+    gui: Callable[[], UIManager | None] | None = None
+    is_early = True  # Whether it is older than its maker's present scene.
+
+
+class Belongings:
+    """Those of a view, of a window or of an `ArcadeScene`."""
+
+    stay: Any = None  # The latest, until that has ended.
+    size: Size | None = None  # The window's, as far as it knows.
+    background: Any = None  # One that it has chosen while it was not showing.
+
+    def __init__(self) -> None:
+        self.tag, self.timers = Tag(), owned.Timers()
+        self.players: weakref.WeakSet[Player] = weakref.WeakSet()
+        self.settings: dict[str, Any] = {}  # For its scenes.
+        self._early_timers: set[object] = set()
+        self._paused: list[PlayerSwitch] | None = None
+        _all.add(self)
+
+    def keep(self) -> None:
+        """From now on, they run only when a scene runs them."""
+        self.tag.is_kept = self.tag.is_on_stack = True
+        self.timers.keep(True)
+        self._early_timers = self.timers.items()
+
+    def let_go(self, window: Any) -> None:
+        """They go on by themselves, as they do under arcade."""
+        self.tag.is_kept = self.tag.is_on_stack = False
+        self.timers.keep(False)
+        self.pause_sounds(False)
+        for frame in self._frames(window):
+            frame.is_early = True
+
+    def end(self, window: Any) -> None:
+        """What the constructor has set up waits for another scene, and the rest is over."""
+        self.tag.is_on_stack = False
+        self.timers.drop(self.timers.items() - self._early_timers)
+        for frame in self._frames(window):
+            if not frame.is_early:
+                if gui := frame.gui and frame.gui():
+                    gui.disable()
+                owned.remove_frame(window, frame)
+        for switch in self._paused or ():
+            switch.detach()
+        for player in list(self.players):
+            left = ((player.source and player.source.duration) or 0) - player.time
+            if player.loop or left > RINGS_OUT or not player.playing:
+                arcade.stop_sound(player)
+            _claimed.discard(player)
+        self.players.clear()
+        self._paused = None
+
+    def pause_sounds(self, paused: bool) -> None:
+        if paused and self._paused is None:
+            self._paused = [PlayerSwitch(player) for player in self.players]
+            for switch in self._paused:
+                switch.stop()
+        elif not paused and self._paused is not None:
+            switches, self._paused = self._paused, None
+            for switch in switches:
+                switch.start()
+
+    def _frames(self, window: Any) -> list[Frame]:
+        return [f for f in owned.frames_of(window) if isinstance(f, Frame) and f.maker is self.tag]
+
+
+def belongings_of(owner: object) -> Belongings:
+    state = vars(owner)
+    found: Belongings = state.get(_KEY) or state.setdefault(_KEY, Belongings())
+    return found
+
+
+def forget_belongings(owner: object) -> None:
+    vars(owner).pop(_KEY, None)
+
+
+def calling_owner() -> Any:
+    """The view, window or scene whose method is nearest to the caller, or else the running scene's.
+
+    That is the new view for `Level()` and `level.setup()`, even when a menu calls them.
+    """
+    frame: types.FrameType | None = sys._getframe()
+    while frame and frame.f_globals.get("__name__", "").startswith("scenekit."):
+        frame = frame.f_back
+    while frame and not (module := frame.f_globals.get("__name__", "")).startswith("scenekit."):
+        code = frame.f_code
+        is_method = code.co_varnames[:1] == ("self",) or "self" in code.co_freevars
+        if is_method and not module.startswith(("pyglet.", "arcade.application")):
+            found = frame.f_locals.get("self")
+            if isinstance(found, arcade.View | arcade.Window) or _is_ours(found):
+                return getattr(found, "_scenekit_owner", found)
+        frame = frame.f_back
+    scene = getattr((activity := current.get()) and activity.owner, "scene", None)
+    if scene is not None:
+        return getattr(scene, "_scenekit_owner", None)  # A plain scene's are not noted.
+    return active_window()
+
+
+def _is_ours(obj: object) -> bool:
+    return hasattr(type(obj), "_scenekit_owner")
+
+
+def _owner_of(fn: object) -> Any:
+    bound_to = getattr(fn, "__self__", None)
+    return bound_to if isinstance(bound_to, arcade.View | arcade.Window) else calling_owner()
+
+
+def start_noting(undo: ExitStack) -> None:
+    for method in _SCHEDULERS:
+        patch(undo, pyglet.clock, method, functools.partial(_schedule, method))
+    patch(undo, pyglet.clock, "unschedule", _unschedule)
+    patch(undo, arcade.Window, "push_handlers", _push_handlers)
+    patch(undo, arcade.View, "__init__", _make_view)
+    patch(undo, Player, "play", _play)
+
+
+def _schedule(method: str, real: Any, func: Any, *args: Any, **kwargs: Any) -> None:
+    module = getattr(func, "__module__", None) or ""
+    is_the_games = not module.startswith(("pyglet.", "arcade.application"))
+    if is_the_games and (owner := _owner_of(func)) is not None:
+        belongings_of(owner).timers.schedule(method, func, *args, **kwargs)
+    else:
+        real(func, *args, **kwargs)
+
+
+def _unschedule(real: Any, func: Any) -> None:
+    real(func)
+    for belongings in list(_all):
+        belongings.timers.unschedule(func)
+
+
+def _push_handlers(real: Any, window: arcade.Window, *args: Any, **kwargs: Any) -> None:
+    real(window, *args, **kwargs)
+    frame: Frame = owned.claim_top_frame(window, Frame)
+    first = next(frame.functions(), None)
+    if isinstance(gui := getattr(first, "__self__", None), UIManager):
+        frame.gui = weakref.ref(gui)
+    if first and (owner := _owner_of(first)) is not None and owner is not window:
+        frame.owner = frame.maker = tag = belongings_of(owner).tag
+        frame.is_early = not tag.is_on_stack
+
+
+def _make_view(real: Any, view: arcade.View, *args: Any, **kwargs: Any) -> None:
+    real(view, *args, **kwargs)
+    belongings_of(view).size = view.window.get_size()
+
+
+def _play(real: Any, player: Player) -> None:
+    real(player)
+    is_new = player not in _claimed and not type(player).__module__.startswith("scenekit.")
+    if is_new and (owner := calling_owner()) is not None:
+        _claimed.add(player)
+        belongings_of(owner).players.add(player)

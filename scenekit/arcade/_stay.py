@@ -1,0 +1,164 @@
+"""What arcade adds to one stay of a scene: its look, its timers, its sounds and its handlers."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from scenekit._app.pane import Pane
+from scenekit._app.parts import parts_of
+from scenekit._backend.ports import Picture
+from scenekit._stack.entry import Entry, State
+from scenekit._stack.scene import is_overlay
+from scenekit._stack.scope import Cleanup, Lifetime, Readiness
+from scenekit.arcade import _private
+from scenekit.arcade._belongings import belongings_of
+from scenekit.arcade._events import Switchboard
+from scenekit.arcade._stage import Actor, Stage
+
+MOST_UPDATES = 16  # In one frame, whatever the window's update rate.
+
+
+class Stay(Actor):
+    """`owner` is a view, the window of a game that has none, or else the scene itself."""
+
+    still: Picture | None = None  # Once it is hidden: its last picture,
+    heir: Stay | None = None  # or else what is drawn in its place.
+    wants_still = False
+
+    def __init__(
+        self, stage: Stage, board: Switchboard, entry: Entry, pane: Pane, owner: object
+    ) -> None:
+        super().__init__(pane, stage.look().plain(stage.window, pane.size))
+        self.stage, self.entry, self.owner, self._board = stage, entry, owner, board
+        self.belongings = belongings_of(owner)
+        self.is_view = owner is not entry.scene
+        self._due = self._waited = 0.0
+        parts = parts_of(entry)
+        parts.guest, entry.before_code = self, functools.partial(stage.before_code, self)
+        registrations = (
+            parts.listeners.add((_Relay(self, board), None)),
+            parts.resizers.add(lambda: entry.call("on_resize", self._resize)),
+            pane.frames.observers.add(self.mind_sounds),
+        )
+        for registration in registrations:
+            entry.hold(Cleanup(registration.dispose, lifetime=Lifetime.LOAD))
+
+    @property
+    def is_showing(self) -> bool:
+        return self.belongings.stay is self and not self.is_hidden
+
+    @property
+    def speaks_for_window(self) -> bool:
+        """Whether the window's own `on_update` and `on_draw` follow this view's."""
+        is_screen = self.pane.is_main and not is_overlay(self.entry.scene)
+        return self.owner is self.stage.window or (self.is_view and is_screen)
+
+    def begin(self) -> None:
+        belongings = self.belongings
+        belongings.stay, self.is_hidden, self.heir = self, False, None
+        self.drop_still()
+        belongings.keep()
+        self.stage.turn_to(self)
+        if belongings.background:
+            _private.set_background(self.stage.window, belongings.background)
+            belongings.background = None
+
+    def end(self) -> None:
+        if self.belongings.stay is self:
+            self.belongings.stay = None
+            if not self.is_hidden:
+                self.belongings.end(self.stage.window)
+        self.drop_still()
+        self.heir = self.entry.before_code = parts_of(self.entry).guest = None
+        if self.stage.actor is self:
+            self.stage.turn_to(None)
+
+    def drop_still(self) -> None:
+        still, self.still, self.wants_still = self.still, None, False
+        self.pane.renderer.give_back(still)
+
+    def objects(self) -> Iterator[object]:
+        if self.is_view:
+            yield self.owner
+        yield from self.belongings.players
+
+    def mind_sounds(self) -> None:
+        """They play on through a navigation, so that a click rings out and music has no gap."""
+        if self.is_showing:
+            self.belongings.pause_sounds(self.entry.state is State.SUSPENDED)
+
+    # Events.
+
+    def send(self, event: str, *args: object, to_window: bool = False) -> object:
+        return self._board.offer(self.belongings.tag, event, args, to_window=to_window)
+
+    def update(self, dt: float) -> None:
+        if not (self.is_showing and dt):  # Games divide by it.
+            return
+        self.belongings.timers.tick(dt)
+        count = self._updates_due(dt) if self.is_view else 1
+        to_window = bool(count) and self.speaks_for_window and self._board.take_windows_update()
+
+        def deliver(event: str, dt: float) -> None:
+            if self._is_running:
+                self.send(event, dt, to_window=to_window)
+
+        self._waited += dt
+        if count:
+            step, self._waited = self._waited / count, 0.0
+            with self._board.updating(deliver):
+                for _ in range(count):
+                    if self._is_running:
+                        _private.dispatch_updates(self.stage.window, step)
+
+    @property
+    def _is_running(self) -> bool:
+        return self.is_showing and self.entry.readiness is not Readiness.STOPPED
+
+    def _updates_due(self, dt: float) -> int:
+        """As under arcade, a late frame is not made up for. Many games move by the update."""
+        rate, frame = max(_private.update_rate(self.stage.window), 1e-9), self._board.frame_time
+        self._due += (dt if rate > frame else frame) / rate
+        count = int(self._due + 1e-6)
+        self._due -= count
+        return 1 if rate > frame and count else min(count, MOST_UPDATES)
+
+    def _resize(self) -> None:
+        size, belongings = self.pane.size, self.belongings
+        is_news = self.pane.is_main and size != self._board.told_size
+        if size != (belongings.size or self._board.told_size) or self._board.told_size is None:
+            self.send("on_resize", *size)
+        belongings.size = size
+        if is_news:
+            self._board.told_size = size
+            self._board.offer(None, "on_resize", size, to_window=True)
+
+
+class _Relay:
+    """Has a handler for each event that the stay has one for."""
+
+    def __init__(self, stay: Stay, board: Switchboard) -> None:
+        self._stay, self._board = stay, board
+        # The same function each time, so that an async handler does not overlap itself.
+        self._handler = functools.cache(self._make_handler)
+
+    def __getattr__(self, event: str) -> Callable[..., object]:
+        stay = self._stay
+        if not self._board.relays(event, stay.belongings.tag, stay.owner is stay.stage.window):
+            raise AttributeError(event)
+        return self._handler(event)
+
+    def _make_handler(self, event: str) -> Callable[..., object]:
+        stay = self._stay
+
+        def handle(*args: Any) -> object:
+            if not stay.is_showing:
+                return None
+            args = self._board.in_whole_pixels(event, args, stay.pane.size)
+            answer = stay.send(event, *args, to_window=stay.owner is stay.stage.window)
+            return answer if hasattr(answer, "__await__") else bool(answer)
+
+        handle.__name__ = event
+        return handle
