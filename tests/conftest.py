@@ -1,11 +1,12 @@
 import os
+from importlib.util import find_spec
 
 import pyglet
 import pytest
 from hypothesis import HealthCheck, settings
 
 import scenekit.testing  # noqa: F401  Before any test imports pyglet's graphics.
-from scenekit._backend.pyglet import offscreen
+from scenekit._backend.pyglet import library, offscreen
 
 pytest_plugins = ["pytester"]
 os.environ["ALSOFT_DRIVERS"] = "null"  # Or OpenAL plays aloud, or complains that it cannot.
@@ -14,6 +15,14 @@ settings.register_profile(
     "quick", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("quick")
+
+
+def pytest_ignore_collect(collection_path, config):
+    if "arcade" in collection_path.name and (
+        config.getoption("no_opengl") or not find_spec("arcade")
+    ):
+        return True
+    return None
 
 
 def pytest_addoption(parser):
@@ -32,6 +41,20 @@ def opengl(pytestconfig):
     """For a test that asks for it in another process, or where a skip would count as a failure."""
     if pytestconfig.getoption("no_opengl"):
         pytest.skip("It needs OpenGL 3.3.")
+
+
+@pytest.fixture(autouse=True)
+def plain_windows(monkeypatch):
+    """Collecting the tests of `scenekit.arcade` has imported that, which gives arcade's windows."""
+    monkeypatch.setattr(library, "current", library.Library())
+
+
+@pytest.fixture
+def arcade_windows(plain_windows, opengl):
+    pytest.importorskip("arcade")
+    from scenekit.arcade._library import ArcadeLibrary
+
+    library.current = ArcadeLibrary()
 
 
 @pytest.fixture

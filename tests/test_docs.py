@@ -38,8 +38,11 @@ def new_pilot(tmp_path):
     return lambda: Pilot((64, 36), gl=True, asset_root=tmp_path)
 
 
+@pytest.mark.filterwarnings("ignore:draw_text is an extremely slow")
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-async def test_the_code_on_a_page(page, new_pilot, monkeypatch):
+async def test_the_code_on_a_page(page, new_pilot, monkeypatch, request):
+    if page.stem == "arcade":
+        request.getfixturevalue("arcade_windows")
     module = types.ModuleType("game")
     monkeypatch.setitem(sys.modules, "game", module)
     monkeypatch.setattr(scenekit, "run", inspect.signature(scenekit.run).bind)

@@ -105,6 +105,14 @@ class Belongings:
             for switch in switches:
                 switch.start()
 
+    def remove_handlers_of(self, view: arcade.View) -> None:
+        """pyglet's own way raises for a handler that is a plain function."""
+        for frame in self._frames(view.window):
+            for event in [e for e in frame if owned.handler_of(frame, e) == getattr(view, e, None)]:
+                del frame[event]
+            if not frame:
+                owned.remove_frame(view.window, frame)
+
     def _frames(self, window: Any) -> list[Frame]:
         return [f for f in owned.frames_of(window) if isinstance(f, Frame) and f.maker is self.tag]
 
@@ -177,10 +185,12 @@ def _unschedule(real: Any, func: Any) -> None:
 def _push_handlers(real: Any, window: arcade.Window, *args: Any, **kwargs: Any) -> None:
     real(window, *args, **kwargs)
     frame: Frame = owned.claim_top_frame(window, Frame)
-    first = next(frame.functions(), None)
+    first = next((owned.handler_of(frame, event) for event in frame), None)
     if isinstance(gui := getattr(first, "__self__", None), UIManager):
         frame.gui = weakref.ref(gui)
-    if first and (owner := _owner_of(first)) is not None and owner is not window:
+    view = window.current_view if "on_draw" in kwargs else None
+    is_shown = view is not None and kwargs["on_draw"] == view.on_draw
+    if (owner := view if is_shown else _owner_of(first)) is not None and owner is not window:
         frame.owner = frame.maker = tag = belongings_of(owner).tag
         frame.is_early = not tag.is_on_stack
 

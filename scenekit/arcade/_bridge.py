@@ -42,7 +42,8 @@ class Bridge:
         self.board = Switchboard(core, stage, undo)
         self.director = director = Director(core, stage, self.board, make_scene, undo)
         self.board.on_close = self._ask_to_close
-        core.scope.before_code = lambda: stage.before_code(director.current)
+        stage.usual = lambda: director.current
+        core.scope.before_code = lambda: stage.before_code(stage.usual())
         undo.callback(setattr, core.scope, "before_code", None)
         if isinstance(renderer := core.backend.renderer, ArcadeRenderer):
             renderer.stage = stage

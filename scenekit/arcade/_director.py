@@ -52,7 +52,7 @@ class Director:
     ) -> None:
         self._core, self._stage, self._board, self._make_scene = core, stage, board, make_scene
         self._window = window = stage.window
-        self._show, self._hide = arcade.Window.show_view, arcade.Window.hide_view
+        self._show = arcade.Window.show_view
         self._unclaimed = window.current_view  # It was shown before there was an app.
 
         def show_view(real: Any, target: Any, new_view: Any) -> None:
@@ -88,7 +88,7 @@ class Director:
         if view is (unclaimed or window) and not self._core.machine.entries:
             stay.look = self._stage.look()  # With the camera that it has set up.
         elif unclaimed:
-            self._hide(window)
+            self._hide(unclaimed)
         stay.begin()
         self._find_current()
         if isinstance(view, arcade.View) and view is not unclaimed:
@@ -101,8 +101,15 @@ class Director:
     def _hide_view(self, stay: Stay) -> None:
         if isinstance(stay.owner, arcade.View):
             self._stage.turn_to(stay)
-            _private.set_current_view(self._window, stay.owner)
-            self._hide(self._window)
+            self._hide(stay.owner)
+
+    def _hide(self, view: arcade.View) -> None:
+        _private.set_current_view(self._window, view)
+        try:
+            view.on_hide_view()
+        finally:
+            belongings_of(view).remove_handlers_of(view)
+            _private.set_current_view(self._window, None)
 
     def _find_current(self) -> None:
         views = [s for s in map(_stay_of, self._core.machine.in_use) if s and s.is_view]
@@ -131,11 +138,14 @@ class Director:
         elif there and there.is_showing:
             raise SceneError(f"show_view(): that {there.entry.name} is in use. Make a new one.")
         else:
-            self._replace_with(self._make_scene(view), caller)
+            _private.set_current_view(self._window, None)  # Or a window would stand for its view.
+            scene = self._make_scene(view)
+            self._find_current()
+            self._replace_with(scene, caller)
 
     def _show_again(self, stay: Stay) -> None:
         if isinstance(stay.owner, arcade.View):
-            self._stage.turn_to(stay)
+            self._hide_view(stay)
             self._show(self._window, stay.owner)
 
     def _transition_to(self, scene: Scene) -> Any:

@@ -16,7 +16,8 @@ from scenekit._backend.pyglet.canvas import Canvas
 from scenekit._backend.pyglet.renderer import PygletRenderer
 from scenekit._backend.viewport import Area, Viewport
 from scenekit._base.errors import log
-from scenekit._stack.entry import entry_of
+from scenekit._stack.activity import current
+from scenekit._stack.entry import Entry, entry_of
 from scenekit._stack.scene import Scene, is_overlay
 from scenekit.arcade._stage import Stage
 from scenekit.arcade._stay import Stay
@@ -97,6 +98,8 @@ class ArcadeRenderer(PygletRenderer):
         finally:
             stage.is_painting = was_painting
             stage.turn_to(actor)
+            if (activity := current.get()) is None or not isinstance(activity.owner, Entry):
+                stage.before_code(stage.usual())
             framebuffer.use(force=True)
             gl.glEnable(gl.GL_SCISSOR_TEST)
             ctx.gc()  # arcade does that only as the window flips.

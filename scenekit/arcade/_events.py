@@ -28,7 +28,8 @@ _MAY_BE_OUTSIDE = ("on_mouse_drag", "on_mouse_release", "on_mouse_leave")
 class Switchboard:
     frame_time = 1 / 60
     told_size: Size | None = None  # The last that the window's own `on_resize` was given.
-    has_changed_view = False  # During the event that is being dispatched.
+    real_event: str | None = None  # The input that is being dispatched.
+    has_changed_view = False  # During that.
     _updated_in = -1
     _deliver: Callable[[str, float], None] | None = None
 
@@ -88,7 +89,11 @@ class Switchboard:
                 getattr(polled, event)(*seen)
         frames = None if self._is_a_scene else self._frames(None, to_window=True)
         self.has_changed_view = False
-        is_taken = self._to_app(event, args) and not self.has_changed_view
+        before, self.real_event = self.real_event, event
+        try:
+            is_taken = self._to_app(event, args) and not self.has_changed_view
+        finally:
+            self.real_event = before
         if frames is not None and not is_taken and not core.machine.shutdown:
             core.scope.call(event, self._offer, frames, event, seen, True)
 
@@ -150,10 +155,14 @@ class Switchboard:
         return self._offer(self._frames(tag, to_window=to_window), event, args, to_window)
 
     def relays(self, event: str, tag: Tag, to_window: bool) -> bool:
-        return event in self._relayed and (
-            (to_window and hasattr(self._window, event))
-            or any(event in frame for frame in self._frames(tag, to_window=to_window))
-        )
+        """Whether the game has a handler for it. arcade's own pass a drag on as a motion."""
+        if event not in self._relayed:
+            return False
+        handlers = [owned.handler_of(f, event) for f in self._frames(tag, to_window=to_window)]
+        handlers += [getattr(self._window, event, None)] * to_window
+        return any(
+            h and getattr(h, "__module__", "") != "arcade.application" for h in handlers
+        ) or (event == "on_mouse_drag" and self.relays("on_mouse_motion", tag, to_window))
 
     @contextlib.contextmanager
     def updating(self, deliver: Callable[[str, float], None]) -> Iterator[None]:

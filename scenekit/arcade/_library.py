@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import collections
-from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any
 
@@ -12,7 +11,7 @@ from arcade.gl import Buffer, Program, Texture2D
 
 from scenekit._backend.ports import Renderer
 from scenekit._backend.pyglet import gamepads, library
-from scenekit._backend.pyglet.spies import Alive
+from scenekit._backend.pyglet.spies import Made
 from scenekit._backend.viewport import Size
 from scenekit.arcade import _private, _spies
 from scenekit.arcade._belongings import forget_belongings, start_noting
@@ -78,7 +77,7 @@ class ArcadeLibrary(library.Library):
     def unplug_devices(self, undo: ExitStack) -> None:
         gamepads.hide_devices(undo)
 
-    def watch_gl_objects(self, made: Callable[[str, Alive], None], undo: ExitStack) -> None:
+    def watch_gl_objects(self, made: Made, undo: ExitStack) -> None:
         super().watch_gl_objects(made, undo)
         _spies.watch_gl_objects(made, undo)
 

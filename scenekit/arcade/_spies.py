@@ -12,32 +12,30 @@ from typing import Any
 import arcade
 from arcade.gl import Buffer, Framebuffer, Program, Texture2D
 
-from scenekit._backend.pyglet.spies import Alive
+from scenekit._backend.pyglet.spies import Made
 from scenekit._base.patching import patch
 from scenekit.arcade._belongings import calling_owner
 
 _KINDS = {Texture2D: "texture", Framebuffer: "framebuffer", Buffer: "buffer", Program: "program"}
 
 
-def watch_gl_objects(made: Callable[[str, Alive], None], undo: ExitStack) -> None:
+def watch_gl_objects(made: Made, undo: ExitStack) -> None:
     def init(kind: str, real: Any, obj: Any, *args: Any, **kwargs: Any) -> None:
         real(obj, *args, **kwargs)
-        if (owner := calling_owner()) is not None and not _is_for_the_default_atlas():
-            check = functools.partial(_is_left, weakref.ref(obj), weakref.ref(owner))
-            made(f"{kind} of arcade's", check)
+        owner = calling_owner()
+        if not (isinstance(owner, arcade.Window) or _is_for_an_atlas()):
+            made(f"{kind} of arcade's", functools.partial(_exists, weakref.ref(obj)), owner)
 
     for cls, kind in _KINDS.items():
         patch(undo, cls, "__init__", functools.partial(init, kind))
 
 
-def _is_left(reference: Callable[[], Any], owner: Callable[[], object]) -> bool:
-    """A view may outlast its scene, and what it holds goes when it does."""
-    if (obj := reference()) is None or not obj.glo or obj in obj.ctx.objects:
-        return False
-    return not isinstance(owner(), arcade.View | arcade.Window)
+def _exists(reference: Callable[[], Any]) -> bool:
+    return (obj := reference()) is not None and bool(obj.glo) and obj not in obj.ctx.objects
 
 
-def _is_for_the_default_atlas() -> bool:
+def _is_for_an_atlas() -> bool:
+    """The default one grows as it is used, and lasts as long as the window."""
     frame: Any = sys._getframe()
     while frame := frame.f_back:
         if frame.f_globals.get("__name__") == "arcade.texture_atlas.atlas_default":

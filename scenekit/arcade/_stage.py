@@ -39,6 +39,7 @@ class Stage:
 
     def __init__(self, window: Any, main: Pane, undo: ExitStack) -> None:
         self.window, self._main = window, main
+        self.usual: Callable[[], Actor | None] = lambda: None  # For code that is no scene's.
         self.screen = Screen.take_over(window, main.viewport().scenes)
         undo.callback(self.screen.give_back)
         self._size, self.size = window.get_size(), main.size

@@ -25,7 +25,7 @@ class Stay(Actor):
 
     still: Picture | None = None  # Once it is hidden: its last picture,
     heir: Stay | None = None  # or else what is drawn in its place.
-    wants_still = False
+    wants_still = was_covered = False
 
     def __init__(
         self, stage: Stage, board: Switchboard, entry: Entry, pane: Pane, owner: object
@@ -87,7 +87,8 @@ class Stay(Actor):
     def mind_sounds(self) -> None:
         """They play on through a navigation, so that a click rings out and music has no gap."""
         if self.is_showing:
-            self.belongings.pause_sounds(self.entry.state is State.SUSPENDED)
+            self.belongings.pause_sounds(is_covered := self.entry.state is State.SUSPENDED)
+            self.was_covered |= is_covered
 
     # Events.
 
@@ -154,7 +155,10 @@ class _Relay:
         stay = self._stay
 
         def handle(*args: Any) -> object:
-            if not stay.is_showing:
+            # arcade tells a new view nothing of where the pointer is, and a hero may follow that.
+            is_new = stay.is_view and not stay.was_covered
+            is_made_up = event == "on_mouse_motion" != self._board.real_event
+            if not stay.is_showing or (is_new and is_made_up):
                 return None
             args = self._board.in_whole_pixels(event, args, stay.pane.size)
             answer = stay.send(event, *args, to_window=stay.owner is stay.stage.window)

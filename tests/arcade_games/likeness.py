@@ -12,13 +12,15 @@ import subprocess
 import sys
 import tempfile
 import time
+import webbrowser
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from importlib.util import find_spec
 from pathlib import Path
 
 from PIL import Image, ImageChops
 
-FRAME = 1 / 60 + 1e-9  # Or rounding would make arcade skip an update now and then.
+FRAME = 274 / 2**14  # Just over 1/60 s, and exact, so that both loops get the very same `dt`.
 SHOTS = (2, 9, 16, 24)
 # It asks a server on the internet for its text.
 LEFT_OUT = {"net_process_animal_facts"}
@@ -50,10 +52,14 @@ def play(name, runner, folder):
     """In a process of its own. It writes the pictures."""
     frames, ticks, due = 0, 0, []
     time.perf_counter = time.time = lambda: 1000 + ticks * FRAME
+    webbrowser.open = lambda *args, **kwargs: False  # Some have a button for their source.
     import arcade
     import pyglet.app
     from pyglet import gl
 
+    from scenekit._backend.pyglet.gamepads import hide_devices
+
+    hide_devices(ExitStack())  # Looking for them fails in a container.
     pyglet.clock.get_default().__init__(time.perf_counter)
     random.seed(1)
     random.seed = lambda *args: None
@@ -63,8 +69,9 @@ def play(name, runner, folder):
         nonlocal frames
         frames += 1
         if frames in SHOTS:
-            size = window.context.canvas and (window._width, window._height)
+            size = window._width, window._height
             data = (gl.GLubyte * (size[0] * size[1] * 4))()
+            gl.glFinish()
             gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, 0)
             gl.glReadPixels(0, 0, *size, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, data)
             image = Image.frombytes("RGB", size, bytes(data), "raw", "RGBX", 0, -1)
@@ -94,11 +101,13 @@ def play(name, runner, folder):
         runpy.run_module(module, run_name="__main__", alter_sys=True)
     else:
         from scenekit._app import loop
+        from scenekit._time import frames as counting
 
         async def wait(deadline):
             await loop.let_others_run(1)
 
         loop.FrameLoop._dt, loop._wait_until = lambda self: FRAME, wait
+        counting.USUAL_FRAME = FRAME
         sys.argv = ["scenekit", module, "--transition", "none"]
         runpy.run_module("scenekit.arcade", run_name="__main__")
 
@@ -107,12 +116,14 @@ def pictures(name, runner, folder, env=None):
     """They come with the end of what it has printed."""
     command = [sys.executable, __file__, name, "--play", runner, "--folder", folder]
     env = {**(env or os.environ), "ALSOFT_DRIVERS": "null", "PYTHONHASHSEED": "0"}
+    files = [folder / f"{name}.{frame}.{runner}.png" for frame in SHOTS]
+    for file in files:
+        file.unlink(missing_ok=True)
     try:
         done = subprocess.run(command, env=env, cwd=folder, capture_output=True, timeout=120)
         said = done.stderr.decode(errors="replace").strip().splitlines()[-1:]
     except subprocess.TimeoutExpired:
         said = ["It did not end."]
-    files = [folder / f"{name}.{frame}.{runner}.png" for frame in SHOTS]
     return [Image.open(file).convert("RGB") for file in files if file.exists()], "".join(said)
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any
 
@@ -57,7 +56,7 @@ class Library:
     def unplug_devices(self, undo: ExitStack) -> None:
         """A scripted game must not depend on the gamepads that a machine has."""
 
-    def watch_gl_objects(self, made: Callable[[str, spies.Alive], None], undo: ExitStack) -> None:
+    def watch_gl_objects(self, made: spies.Made, undo: ExitStack) -> None:
         spies.watch_gl_objects(made, undo)
 
 

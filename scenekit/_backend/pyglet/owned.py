@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import heapq
 import weakref
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import pyglet.clock
@@ -16,9 +16,6 @@ class Frame(dict[str, Any]):
     """The handlers of one `push_handlers`. Their owner decides when they get events."""
 
     owner: Any = None
-
-    def functions(self) -> Iterator[Any]:
-        return (handler for event in self if (handler := _handler(self, event)))
 
 
 def frames_of(target: Any) -> list[dict[str, Any]]:
@@ -41,12 +38,12 @@ def remove_frame(target: Any, frame: object) -> None:
 def offer(frames: Iterable[dict[str, Any]], event: str, *args: object) -> object:
     """What the first handler to take the event has returned."""
     for frame in frames:
-        if (handler := _handler(frame, event)) and (answer := handler(*args)):
+        if (handler := handler_of(frame, event)) and (answer := handler(*args)):
             return answer
     return None
 
 
-def _handler(frame: dict[str, Any], event: str) -> Any:
+def handler_of(frame: dict[str, Any], event: str) -> Any:
     handler = frame.get(event)
     return handler() if isinstance(handler, weakref.WeakMethod) else handler
 

@@ -14,6 +14,8 @@ import pyglet
 from scenekit._base.patching import patch
 
 Alive: TypeAlias = Callable[[], object]
+Made: TypeAlias = Callable[[str, Alive, object], None]
+"""Takes a kind of GL object, and what may keep it if that is not the running scene."""
 
 
 def watch_clock(scheduled: Callable[[object, Alive], None], undo: ExitStack) -> None:
@@ -58,7 +60,7 @@ def watch_handlers(
     patch(undo, window, "push_handlers", push_handlers)
 
 
-def watch_gl_objects(made: Callable[[str, Alive], None], undo: ExitStack) -> None:
+def watch_gl_objects(made: Made, undo: ExitStack) -> None:
     """Textures, framebuffers and renderbuffers, apart from those that pyglet caches for good."""
     from pyglet import image
     from pyglet.image import atlas, buffer
@@ -69,7 +71,7 @@ def watch_gl_objects(made: Callable[[str, Alive], None], undo: ExitStack) -> Non
         real(obj, *args, **kwargs)
         if not cached and type(obj) in watched:
             reference = weakref.ref(obj)
-            made(type(obj).__name__, lambda: getattr(reference(), "id", None))
+            made(type(obj).__name__, lambda: getattr(reference(), "id", None), None)
 
     def fill_cache(real: Any, *args: Any, **kwargs: Any) -> object:
         nonlocal cached

@@ -99,11 +99,11 @@ class Leaks:
         owned = (holding.scope for holding in holdings if isinstance(holding, AssetsHolding))
         return scope is self._app.assets.shared or any(scope is other for other in owned)
 
-    def _gl_object_made(self, kind: str, alive: Callable[[], object]) -> None:
+    def _gl_object_made(self, kind: str, alive: Callable[[], object], keeper: object) -> None:
         fix = "Delete it with self.defer(), or keep it only on the scene."
         for suspect in self._suspect(f"a {kind} on the GPU", fix, alive):
             scene = getattr(suspect.entry(), "scene", None)
-            self._gl_suspects.append((suspect, weakref.ref(scene)))
+            self._gl_suspects.append((suspect, weakref.ref(scene if keeper is None else keeper)))
 
     def after_frame(self) -> None:
         """Something that is still there a whole frame after its scene is a leak."""
