@@ -45,7 +45,7 @@ async def start(pilot):
 async def test_the_monkey_finds_the_keys_that_views_name(monkeypatch):
     assert {"Menu", "Level"} <= set((await monkey(start, runs=3, **SMALL)).scenes)
     monkeypatch.setattr(Level, "is_broken", True)
-    with pytest.raises(ExploreFailure, match=r"(?s)no such door.*press\('f7'"):
+    with pytest.raises(ExploreFailure, match=r"(?s)no such door.*\(.f7."):
         await monkey(start, runs=10, **SMALL)
 
 

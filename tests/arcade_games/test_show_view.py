@@ -20,7 +20,7 @@ async def start(pilot, view, transition=None):
     return view
 
 
-@pytest.mark.parametrize("transition", [None, Fade(), Crossfade(live=True)], ids=str)
+@pytest.mark.parametrize("transition", [None, Fade(), Crossfade(live=True)])
 async def test_the_hooks_run_and_current_view_is_right_at_once(gl_pilot, log, transition):
     first, second = await start(gl_pilot, Plain("a", log), transition), Plain("b", log, GREEN)
     first.window.show_view(second)
@@ -78,7 +78,7 @@ async def test_a_view_that_can_no_longer_draw_may_still_leave(gl_pilot):
     assert pixel(gl_pilot, 5, 5) == GREEN
 
 
-@pytest.mark.parametrize("transition", [None, Fade(duration=1)], ids=str)
+@pytest.mark.parametrize("transition", [None, Fade(duration=1)])
 async def test_show_view_from_on_draw(gl_pilot, log, transition):
     class Leaver(Plain):
         def on_draw(self):
@@ -292,7 +292,7 @@ async def test_the_polled_keyboard_and_mouse_follow_every_event(gl_pilot):
     assert not window.keyboard[arcade.key.A]
 
 
-@pytest.mark.parametrize("leave", [arcade.exit, arcade.close_window, None], ids=str)
+@pytest.mark.parametrize("leave", [arcade.exit, arcade.close_window, None])
 async def test_each_way_out_hides_the_view_while_the_window_is_open(log, leave):
     class Saver(Plain):
         def on_hide_view(self):

@@ -32,6 +32,8 @@ class Library:
         return pyglet.window.Window(*size, visible=False, vsync=False, config=config)
 
     def close_window(self, window: Any) -> None:
+        if window is kept_window:
+            return
         had_exit = pyglet.app.event_loop.has_exit
         self._close(window)  # Closing the last window sets the flag.
         pyglet.app.event_loop.has_exit = had_exit
@@ -60,5 +62,7 @@ class Library:
         spies.watch_gl_objects(made, undo)
 
 
+kept_window: object = None
+"""One that outlasts each game that opens it."""
 current = Library()
 """An adapter puts its own here when it is imported."""

@@ -39,7 +39,7 @@ class KeptWindow:
         size = asked.get("width"), asked.get("height")
         if self._window is None:
             self._window, self._size = real(cls, *args, **kwargs), size
-            self._window.close = pyglet.app.exit
+            self._window.close, library.kept_window = pyglet.app.exit, self._window
             self._frames = [dict(frame) for frame in self._window._event_stack]
             return self._window
         if size != self._size and all(size) and not self._window.fullscreen:
@@ -80,7 +80,7 @@ class KeptWindow:
 
     def _close(self) -> None:
         if window := self._window:
-            self._window = None
+            self._window = library.kept_window = None
             del window.close
             library.current.close_window(window)
 
