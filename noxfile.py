@@ -145,9 +145,10 @@ def package(session: nox.Session) -> None:
 def bench(session: nox.Session) -> None:
     """Time scenekit beside its peers. Arguments after -- pick workloads."""
     install_system_packages(session, *OPENGL, *X11, *OPENAL)
-    session.install(".[dev]")
+    session.install(".[dev,arcade]")
     python = on_a_display(Path(session.bin, "python"))
     session.run(*python, "tests/benchmarks/compare.py", *session.posargs, external=True)
     session.run("python", "tests/benchmarks/features.py", *session.posargs)
     if not session.posargs:
         session.run(*python, "tests/benchmarks/reloading.py", external=True)
+        session.run(*python, "tests/benchmarks/arcade_frames.py", external=True)

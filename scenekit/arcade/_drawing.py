@@ -59,6 +59,7 @@ def _draw(stay: Stay, area: Area, view: Mat4 | None, draw: Callable[[], object])
     finally:
         screen.use()
         screen.is_drawing = screen.is_see_through = False
+        stage.leave_area()
         stage.turn_to(None)
         gl.glDisable(gl.GL_SCISSOR_TEST)
 

@@ -102,7 +102,7 @@ class Switchboard:
         projection = window.projection
         getattr(window, event)(*args)
         window.projection = projection
-        self._stage.turn_to(self._stage.actor)
+        self._stage.measure()
         self._stage.screen.viewport = self._stage.screen.viewport
 
     @property

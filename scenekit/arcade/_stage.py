@@ -40,7 +40,8 @@ class Stage:
     def __init__(self, window: Any, main: Pane, undo: ExitStack) -> None:
         self.window, self._main = window, main
         self.usual: Callable[[], Actor | None] = lambda: None  # For code that is no scene's.
-        self.screen = Screen.take_over(window, main.viewport().scenes)
+        self._area = main.services.surface.viewport().scenes
+        self.screen = Screen.take_over(window, self._area)
         undo.callback(self.screen.give_back)
         self._size, self.size = window.get_size(), main.size
         self._refit()
@@ -69,11 +70,18 @@ class Stage:
                 actor.look.put_on(self.window)
                 self._size = actor.look.size
         pane = actor.pane if actor else self._main
-        self.size = pane.size
-        if not self.screen.is_drawing:
-            self.screen.area = pane.services.surface.viewport().scenes
+        self.size = self._area.size if pane.is_main else pane.size
         if self.size != self._size and (actor or not self.is_painting):
             self._refit()
+
+    def measure(self) -> None:
+        """For a window that has changed. Asking each time would cost more than the rest."""
+        self._area = self._main.services.surface.viewport().scenes
+        self.leave_area()
+        self.turn_to(self.actor)
+
+    def leave_area(self) -> None:
+        self.screen.area = self._area
 
     def _refit(self) -> None:
         """What pyglet and arcade do for a window of a new size."""
