@@ -152,6 +152,8 @@ class Core(Owner):
         self._input.begin_frame(dt)
         self.scope.call("clock", self.app.clock.tick, dt)
         self.main.update(dt)
+        for observer in self.frames.after_update:
+            observer(dt)
         self.mixer.update(dt)
         self.frames.work = perf_counter() - began
 

@@ -81,11 +81,11 @@ class AppHost(Host):
 class Guest(Protocol):
     """What an adapter runs as a part of a scene."""
 
+    owner: object
+    """The game's own object, which the test kit looks into as it does into a scene."""
+
     def update(self, dt: float) -> None:
         """Before the scene's own, with the scene's `dt`."""
-
-    def objects(self) -> Iterable[object]:
-        """The game's own, which the test kit looks into as it does into a scene."""
 
 
 class Parts:
@@ -232,7 +232,7 @@ def parts_of(entry: Entry) -> Parts:
 
 def objects_of(entry: Entry) -> list[object]:
     guest = parts_of(entry).guest
-    return [entry.scene, *(guest.objects() if guest else ())]
+    return [entry.scene, guest.owner] if guest and guest.owner is not entry.scene else [entry.scene]
 
 
 def find_host(entry: Entry) -> AppHost | None:

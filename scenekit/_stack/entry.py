@@ -52,6 +52,7 @@ class Entry(Scope):
     preload: Job[None] | None = None
     preloaders = 0  # Registrations that have not been disposed.
     is_arriving = False
+    is_promised = False  # The game takes it to have arrived, so what is pushed goes on top of it.
     held: tuple[Operation, ...] = ()  # Asked for while arriving. They wait until it is on top.
     dismissal: Dismissal | None = None
     opened_with: object = None  # The transition that `ask` played for it.

@@ -126,6 +126,11 @@ class Schedule:
     def _must_queue(self, operation: Operation, caller: Activity | None) -> bool:
         if operation.request.adds_only_huds:
             return True
+        coming = (scene for op in self.queue if op.is_undecided for scene in op.request.scenes)
+        if operation.request.kind in ("push", "cover") and any(
+            entry_of(scene).is_promised for scene in coming
+        ):
+            return True
         if caller is None:
             return False
         if caller.role is Role.TASK and operation.source and self.running:

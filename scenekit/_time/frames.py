@@ -18,6 +18,7 @@ class Frames:
         self.count = 0
         self.work = 0.0  # Real seconds that the latest frame's updating and drawing took.
         self.observers: Registry[Callable[[], object]] = Registry()  # Called between frames.
+        self.after_update: Registry[Callable[[float], object]] = Registry()
         self.due = math.inf  # When the next begins by `perf_counter`, if that is known.
         self._max_dt = check_seconds("max_dt", max_dt)
         self._slow_frames = 0

@@ -57,6 +57,14 @@ async def load_textures(
     return await load_all(scope, list(map(_resolve, paths)), _texture_loader(algorithm))
 
 
+async def load_sound(scope: AssetScope, path: str | os.PathLike[str]) -> arcade.Sound:
+    """Its constructor would decode the file itself, and on most machines only a WAV."""
+    sound = arcade.Sound.__new__(arcade.Sound)
+    sound.source = await scope.sound(found := _resolve(path))
+    sound.file_name, sound.min_distance = str(found), 100_000_000
+    return sound
+
+
 async def load_tile_map(
     scope: AssetScope, path: str | os.PathLike[str], options: dict[str, Any]
 ) -> arcade.TileMap:

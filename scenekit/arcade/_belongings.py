@@ -38,11 +38,12 @@ class Tag:
     """Stands for an owner on the window's handlers, which must not keep it alive."""
 
     is_kept = False  # Or else its handlers are the window's, as they would be under arcade.
-    is_on_stack = False
+    is_on_stack = has_been_on_stack = False
 
 
 class Frame(owned.Frame):
     maker: Tag | None = None
+    borrower: Tag | None = None  # Another that has drawn its GUI.
     gui: Callable[[], UIManager | None] | None = None
     is_early = True  # Whether it is older than its maker's present scene.
 
@@ -54,17 +55,21 @@ class Belongings:
     size: Size | None = None  # The window's, as far as it knows.
     background: Any = None  # One that it has chosen while it was not showing.
 
-    def __init__(self) -> None:
+    def __init__(self, owner: object) -> None:
+        self.owner_id = id(owner)
         self.tag, self.timers = Tag(), owned.Timers()
         self.players: weakref.WeakSet[Player] = weakref.WeakSet()
         self.settings: dict[str, Any] = {}  # For its scenes.
         self._early_timers: set[object] = set()
-        self._paused: list[PlayerSwitch] | None = None
+        self._paused: dict[Player, PlayerSwitch] | None = None
         _all.add(self)
+
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        return type(None), ()  # A game may pickle the attributes of a view.
 
     def keep(self) -> None:
         """From now on, they run only when a scene runs them."""
-        self.tag.is_kept = self.tag.is_on_stack = True
+        self.tag.is_kept = self.tag.is_on_stack = self.tag.has_been_on_stack = True
         self.timers.keep(True)
         self._early_timers = self.timers.items()
 
@@ -81,28 +86,33 @@ class Belongings:
         self.tag.is_on_stack = False
         self.timers.drop(self.timers.items() - self._early_timers)
         for frame in self._frames(window):
-            if not frame.is_early:
+            if frame.borrower and frame.borrower.is_on_stack:
+                frame.owner = frame.maker = frame.borrower
+            elif not frame.is_early:
                 if gui := frame.gui and frame.gui():
                     gui.disable()
                 owned.remove_frame(window, frame)
-        for switch in self._paused or ():
+        for switch in (self._paused or {}).values():
             switch.detach()
         for player in list(self.players):
-            left = ((player.source and player.source.duration) or 0) - player.time
-            if player.loop or left > RINGS_OUT or not player.playing:
+            if _lasts(player) or not player.playing:
                 arcade.stop_sound(player)
             _claimed.discard(player)
         self.players.clear()
         self._paused = None
 
     def pause_sounds(self, paused: bool) -> None:
-        if paused and self._paused is None:
-            self._paused = [PlayerSwitch(player) for player in self.players]
-            for switch in self._paused:
-                switch.stop()
-        elif not paused and self._paused is not None:
-            switches, self._paused = self._paused, None
-            for switch in switches:
+        before = self._paused
+        if paused:
+            self._paused = switches = before or {}
+            for player in self.players:
+                # A short one that begins meanwhile is meant to be heard now.
+                if player not in switches and (before is None or _lasts(player)):
+                    switches[player] = PlayerSwitch(player)
+                    switches[player].stop()
+        elif before is not None:
+            self._paused = None
+            for switch in before.values():
                 switch.start()
 
     def remove_handlers_of(self, view: arcade.View) -> None:
@@ -117,9 +127,19 @@ class Belongings:
         return [f for f in owned.frames_of(window) if isinstance(f, Frame) and f.maker is self.tag]
 
 
+def _lasts(player: Player) -> bool:
+    length = (player.source and player.source.duration) or 0
+    return bool(player.loop or length - player.time > RINGS_OUT)
+
+
+def is_claimed(player: object) -> bool:
+    return player in _claimed
+
+
 def belongings_of(owner: object) -> Belongings:
-    state = vars(owner)
-    found: Belongings = state.get(_KEY) or state.setdefault(_KEY, Belongings())
+    found: Belongings | None = vars(owner).get(_KEY)
+    if found is None or found.owner_id != id(owner):  # A copy has none.
+        found = vars(owner)[_KEY] = Belongings(owner)
     return found
 
 
@@ -137,9 +157,13 @@ def calling_owner() -> Any:
         frame = frame.f_back
     while frame and not (module := frame.f_globals.get("__name__", "")).startswith("scenekit."):
         code = frame.f_code
-        is_method = code.co_varnames[:1] == ("self",) or "self" in code.co_freevars
-        if is_method and not module.startswith(("pyglet.", "arcade.application")):
-            found = frame.f_locals.get("self")
+        is_method = code.co_argcount and code.co_qualname.split(".")[-2:-1] not in (
+            [],
+            ["<locals>"],
+        )
+        name = code.co_varnames[0] if is_method else "self" if "self" in code.co_freevars else None
+        if name and not module.startswith(("pyglet.", "arcade.application")):
+            found = frame.f_locals.get(name)
             if isinstance(found, arcade.View | arcade.Window) or _is_ours(found):
                 return getattr(found, "_scenekit_owner", found)
         frame = frame.f_back

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import importlib
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -22,6 +23,7 @@ from scenekit.arcade import _private
 from scenekit.arcade._director import Director
 from scenekit.arcade._drawing import ArcadeRenderer
 from scenekit.arcade._events import Switchboard
+from scenekit.arcade._pointer import follow_pointer
 from scenekit.arcade._stage import Stage
 from scenekit.arcade._stay import Stay
 from scenekit.transitions._base import Transition
@@ -51,6 +53,7 @@ class Bridge:
         patch(undo, arcade.Window, "close", self._close)
         patch(undo, arcade.Window, "set_update_rate", self._set_update_rate)
         patch(undo, importlib.import_module("pyglet.app").event_loop, "exit", self._exit)
+        follow_pointer(self.window, core.services.surface, undo)
         _bridges.append(self)
         undo.callback(_bridges.remove, self)
 
@@ -78,6 +81,8 @@ class Bridge:
             real(window)
         elif self._is_asking:
             window.has_exit = True
+        elif (loop := core_of(self.app).machine.loop) and loop is not asyncio._get_running_loop():
+            loop.call_soon_threadsafe(self.app.quit)
         else:
             self.app.quit()
 

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import asyncio
+import contextvars
+import functools
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any, NamedTuple
@@ -124,6 +127,11 @@ class Director:
 
     def _navigate(self, view: Any) -> None:
         core, caller = self._core, current.get()
+        if (loop := core.machine.loop) and loop is not asyncio._get_running_loop():
+            if not loop.is_closed():  # A thread that has loaded the next view.
+                call = functools.partial(core.scope.call, "show_view", self._navigate, view)
+                loop.call_soon_threadsafe(call, context=contextvars.Context())
+            return
         is_made_up = caller and caller.role is Role.MADE_UP_RELEASE
         if self._is_taking_still or is_made_up or core.machine.is_closed:
             return
@@ -162,6 +170,7 @@ class Director:
         if asker and asker in entries[:keep] and not is_hud(asker.scene):
             keep, target = entries.index(asker), asker.scene  # It runs on beneath another.
         transition, preload = self._transition_to(scene), app.preload(scene)
+        entry_of(scene).is_promised = True
         # A view that redirects as it is shown has no need to arrive first.
         arriving = self._change and self._change.arriving
         with _as(None if arriving and arriving.entry is asker else caller):

@@ -12,15 +12,18 @@ from pyglet.math import Mat4
 
 from scenekit._app.parts import parts_of
 from scenekit._backend.ports import Paint
-from scenekit._backend.pyglet.canvas import Canvas
+from scenekit._backend.pyglet.canvas import COPY, Canvas
 from scenekit._backend.pyglet.renderer import PygletRenderer
 from scenekit._backend.viewport import Area, Viewport
 from scenekit._base.errors import log
 from scenekit._stack.activity import current
 from scenekit._stack.entry import Entry, entry_of
 from scenekit._stack.scene import Scene, is_overlay
+from scenekit.arcade._pixels import counts_pixels
 from scenekit.arcade._stage import Stage
 from scenekit.arcade._stay import Stay
+
+_ENLARGE = COPY._replace(sharp=False)
 
 
 class ArcadeCanvas(Canvas):
@@ -30,9 +33,7 @@ class ArcadeCanvas(Canvas):
         if not isinstance(stay, Stay):
             super().draw_world(area, view, draw)
         elif stay.is_showing:
-            # arcade's own scissor box does the clipping.
-            whole = attrs.evolve(area, clip=None) if area.clip else area
-            super().draw_world(whole, view, lambda: _draw(stay, area, view, draw))
+            self._draw_showing(stay, area, view, draw)
             if stay.wants_still:
                 stay.still, stay.wants_still = self.capture(area), False
         elif stay.still:
@@ -41,6 +42,39 @@ class ArcadeCanvas(Canvas):
             self.draw_world(area, None, stay.heir.entry.scene.draw)  # type: ignore[attr-defined]
         elif not is_overlay(stay.entry.scene):
             self.wipe(area, stay.look.background[:3])
+
+    def _draw_showing(
+        self, stay: Stay, area: Area, view: Mat4 | None, draw: Callable[[], object]
+    ) -> None:
+        window = stay.stage.window
+        if counts_pixels(window.ctx) and not stay.stage.screen.is_exact:
+            ratio = window.get_pixel_ratio()
+            exact = Area((0, 0, *(int(side * ratio) for side in area.size)), area.size)  # type: ignore[arg-type]
+            if self._framebuffer or area.pixels != exact.pixels:
+                self._draw_exactly(stay, area, exact, view, draw)
+                return
+        whole = attrs.evolve(area, clip=None) if area.clip else area  # arcade's scissor box clips.
+        super().draw_world(whole, view, lambda: _draw(stay, area, view, draw))
+
+    def _draw_exactly(
+        self, stay: Stay, area: Area, exact: Area, view: Mat4 | None, draw: Callable[[], object]
+    ) -> None:
+        """In a picture of the size that the game takes its window to have."""
+        scene: Any = stay.entry.scene
+        screen, is_opaque = stay.stage.screen, stay.pane.is_main and not is_overlay(scene)
+
+        def paint(canvas: Any) -> None:
+            if is_opaque:
+                canvas.clear(Viewport(exact, exact), scene.clear_color)
+            canvas.draw_world(exact, view, draw)
+
+        screen.is_exact = True
+        try:
+            picture = self.paint(exact, paint, opaque=is_opaque, smooth=False)
+        finally:
+            screen.is_exact = False
+        self.show(area, picture, [_ENLARGE], replace=is_opaque)
+        stay.pane.renderer.give_back(picture)
 
 
 def _draw(stay: Stay, area: Area, view: Mat4 | None, draw: Callable[[], object]) -> None:

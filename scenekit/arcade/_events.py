@@ -18,10 +18,12 @@ from scenekit._backend.events import DEVICE_EVENTS, MOUSE_EVENTS, WINDOW_EVENTS
 from scenekit._backend.pyglet import owned
 from scenekit._backend.viewport import Size
 from scenekit._base.patching import patch
-from scenekit.arcade._belongings import Frame, Tag, belongings_of
+from scenekit.arcade._belongings import Frame, Tag, belongings_of, calling_owner
+from scenekit.arcade._pace import Pace
 from scenekit.arcade._stage import Stage
 
 _UPDATES = ("on_update", "on_fixed_update")
+_FAR_AWAY = -100_000
 _MAY_BE_OUTSIDE = ("on_mouse_drag", "on_mouse_release", "on_mouse_leave")
 
 
@@ -43,6 +45,8 @@ class Switchboard:
         self.on_close: Callable[[Callable[[], object]], bool] = lambda ask: True
         self._intercept(undo)
         patch(undo, UIManager, "draw", self._draw_gui)
+        self._pace = Pace(window)
+        undo.enter_context(core.frames.after_update.add(self._update_window))
 
     def _intercept(self, undo: ExitStack) -> None:
         """Beneath the window's own method, which `arcade.get_fps` counts the calls of."""
@@ -74,7 +78,7 @@ class Switchboard:
         elif event.startswith("_on_internal"):
             self._resized(event, args)
         elif event == "on_close":
-            if self.on_close(lambda: self._to_game(event, args, self._current_tag())):
+            if self.on_close(self._offer_close):
                 self._to_app(event, args)
         elif event != "on_resize":  # Each scene passes on its own size.
             return self._to_game(event, args, self._current_tag())
@@ -96,6 +100,23 @@ class Switchboard:
             self.real_event = before
         if frames is not None and not is_taken and not core.machine.shutdown:
             core.scope.call(event, self._offer, frames, event, seen, True)
+
+    def _offer_close(self) -> None:
+        """A level that saves as the window closes must do so beneath a pause too."""
+        frames = [
+            frame
+            for frame in owned.frames_of(self._window)
+            if _is_windows(frame) or getattr(getattr(frame, "owner", None), "is_on_stack", False)
+        ]
+        self._core.scope.call("on_close", self._offer, frames, "on_close", (), True)
+
+    def _update_window(self, dt: float) -> None:
+        """It goes on while no view is running, as in a transition or beneath a pause."""
+        machine = self._core.machine
+        is_stopped = machine.is_suspended or machine.shutdown or self._is_a_scene
+        if dt and not is_stopped and self.take_windows_update():
+            for step in self._pace.steps(dt, self.frame_time):
+                self._to_game("on_update", (step,), None)
 
     def _resized(self, event: str, args: tuple[Any, ...]) -> None:
         window = self._window
@@ -138,12 +159,10 @@ class Switchboard:
         return answer
 
     def _draw_gui(self, real: Any, gui: UIManager, **options: Any) -> None:
-        """A GUI is for the scene that draws it, unless the view that enabled it is on the stack."""
         if belongings := getattr(self._stage.actor, "belongings", None):
             for frame in owned.frames_of(self._window):
                 if isinstance(frame, Frame) and frame.gui and frame.gui() is gui:
-                    is_makers = frame.maker and frame.maker.is_on_stack
-                    frame.owner = frame.maker if is_makers else belongings.tag
+                    _lend(frame, belongings.tag)
         real(gui, **options)
 
     # For the scenes.
@@ -153,6 +172,16 @@ class Switchboard:
     ) -> object:
         """To the handlers that `tag` owns, and perhaps to the window's, in arcade's order."""
         return self._offer(self._frames(tag, to_window=to_window), event, args, to_window)
+
+    def offer_made_up_release(
+        self, tag: Tag, event: str, args: tuple[Any, ...], to_window: bool
+    ) -> object:
+        frames = self._frames(tag, to_window=to_window)
+        if event == "on_mouse_release":  # A GUI's button must come up without being clicked.
+            guis = [frame for frame in frames if getattr(frame, "gui", None)]
+            owned.offer(guis, event, _FAR_AWAY, _FAR_AWAY, *args[2:])
+            frames = [frame for frame in frames if not getattr(frame, "gui", None)]
+        return self._offer(frames, event, args, to_window)
 
     def relays(self, event: str, tag: Tag, to_window: bool) -> bool:
         """Whether the game has a handler for it. arcade's own pass a drag on as a motion."""
@@ -185,6 +214,16 @@ class Switchboard:
         if event not in _MAY_BE_OUTSIDE:
             x, y = max(0, min(x, size[0] - 1)), max(0, min(y, size[1] - 1))
         return x, y, *args[2:]
+
+
+def _lend(frame: Frame, drawer: Tag) -> None:
+    """A GUI is for the scene that draws it, unless that only has another view as its backdrop."""
+    if drawer is not (maker := frame.maker) and maker and maker.has_been_on_stack:
+        owner = calling_owner()
+        if owner is not None and belongings_of(owner).tag is maker:
+            return
+        frame.borrower = drawer
+    frame.owner = maker if maker and maker.is_on_stack else drawer
 
 
 def _is_windows(frame: object) -> bool:

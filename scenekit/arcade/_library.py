@@ -14,9 +14,10 @@ from scenekit._backend.pyglet import gamepads, library
 from scenekit._backend.pyglet.spies import Made
 from scenekit._backend.viewport import Size
 from scenekit.arcade import _private, _spies
-from scenekit.arcade._belongings import forget_belongings, start_noting
+from scenekit.arcade._belongings import forget_belongings, is_claimed, start_noting
 from scenekit.arcade._bridge import Bridge
 from scenekit.arcade._drawing import ArcadeRenderer
+from scenekit.arcade._pixels import watch_for_pixel_counting
 from scenekit.arcade._scenes import ViewScene
 
 _SHARED = (Buffer, Program, Texture2D)  # Between contexts, so they outlast a window.
@@ -77,6 +78,9 @@ class ArcadeLibrary(library.Library):
     def unplug_devices(self, undo: ExitStack) -> None:
         gamepads.hide_devices(undo)
 
+    def looks_after(self, player: object) -> bool:
+        return is_claimed(player)
+
     def watch_gl_objects(self, made: Made, undo: ExitStack) -> None:
         super().watch_gl_objects(made, undo)
         _spies.watch_gl_objects(made, undo)
@@ -84,4 +88,6 @@ class ArcadeLibrary(library.Library):
 
 def install() -> None:
     library.current = ArcadeLibrary()
-    start_noting(ExitStack())
+    for_good = ExitStack()
+    start_noting(for_good)
+    watch_for_pixel_counting(for_good)

@@ -41,6 +41,10 @@ def dispatch_updates(window: Any, dt: float) -> None:
     window._dispatch_updates(dt)
 
 
+def draws_cursor(window: Any) -> bool:
+    return bool(window._mouse_cursor.gl_drawable)
+
+
 def set_current_view(window: Any, view: object) -> None:
     window._current_view = view
 
@@ -64,6 +68,7 @@ class Screen(OpenGLDefaultFrameBuffer):
     area: Area  # Where the scene is in the framebuffer.
     is_drawing = False
     is_see_through = False
+    is_exact = False  # Whether it is a picture with just the pixels that the game expects.
     _viewport: Rect
     _scissor: Rect | None
 

@@ -52,6 +52,10 @@ class ArcadeScene(AppScene[Result], Generic[Result]):
             raise TypeError(f"load_textures() needs a list. For one, use load_texture({paths!r}).")
         return await _assets.load_textures(self.assets, paths, hit_box_algorithm)
 
+    async def load_sound(self, path: Path) -> arcade.Sound:
+        """`arcade.load_sound` through `assets`, which reads WAV, OGG, MP3 and FLAC everywhere."""
+        return await _assets.load_sound(self.assets, path)
+
     async def load_tilemap(self, path: Path, **options: Any) -> arcade.TileMap:
         """`arcade.load_tilemap` on a worker thread. Each call gets a map of its own."""
         return await _assets.load_tile_map(self.assets, path, options)

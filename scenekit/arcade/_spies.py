@@ -16,6 +16,7 @@ from scenekit._backend.pyglet.spies import Made
 from scenekit._base.patching import patch
 from scenekit.arcade._belongings import calling_owner
 
+_ON_DEMAND = ("arcade.texture_atlas.atlas_default", "arcade.gui.surface")
 _KINDS = {Texture2D: "texture", Framebuffer: "framebuffer", Buffer: "buffer", Program: "program"}
 
 
@@ -23,7 +24,7 @@ def watch_gl_objects(made: Made, undo: ExitStack) -> None:
     def init(kind: str, real: Any, obj: Any, *args: Any, **kwargs: Any) -> None:
         real(obj, *args, **kwargs)
         owner = calling_owner()
-        if not (isinstance(owner, arcade.Window) or _is_for_an_atlas()):
+        if not (isinstance(owner, arcade.Window) or _is_arcades_own()):
             made(f"{kind} of arcade's", functools.partial(_exists, weakref.ref(obj)), owner)
 
     for cls, kind in _KINDS.items():
@@ -34,10 +35,10 @@ def _exists(reference: Callable[[], Any]) -> bool:
     return (obj := reference()) is not None and bool(obj.glo) and obj not in obj.ctx.objects
 
 
-def _is_for_an_atlas() -> bool:
-    """The default one grows as it is used, and lasts as long as the window."""
+def _is_arcades_own() -> bool:
+    """An atlas and a GUI make theirs on demand, for whichever scene happens to draw first."""
     frame: Any = sys._getframe()
     while frame := frame.f_back:
-        if frame.f_globals.get("__name__") == "arcade.texture_atlas.atlas_default":
+        if frame.f_globals.get("__name__") in _ON_DEMAND:
             return True
     return False

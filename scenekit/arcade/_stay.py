@@ -3,24 +3,25 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 from scenekit._app.pane import Pane
 from scenekit._app.parts import parts_of
 from scenekit._backend.ports import Picture
+from scenekit._base.errors import log
+from scenekit._stack.activity import Role, current
 from scenekit._stack.entry import Entry, State
 from scenekit._stack.scene import is_overlay
-from scenekit._stack.scope import Cleanup, Lifetime, Readiness
+from scenekit._stack.scope import Cleanup, Holding, Lifetime, Readiness
 from scenekit.arcade import _private
 from scenekit.arcade._belongings import belongings_of
 from scenekit.arcade._events import Switchboard
+from scenekit.arcade._pace import Pace
 from scenekit.arcade._stage import Actor, Stage
 
-MOST_UPDATES = 16  # In one frame, whatever the window's update rate.
 
-
-class Stay(Actor):
+class Stay(Actor, Holding):
     """`owner` is a view, the window of a game that has none, or else the scene itself."""
 
     still: Picture | None = None  # Once it is hidden: its last picture,
@@ -34,13 +35,14 @@ class Stay(Actor):
         self.stage, self.entry, self.owner, self._board = stage, entry, owner, board
         self.belongings = belongings_of(owner)
         self.is_view = owner is not entry.scene
-        self._due = self._waited = 0.0
+        self._pace = Pace(stage.window)
         parts = parts_of(entry)
         parts.guest, entry.before_code = self, functools.partial(stage.before_code, self)
         registrations = (
             parts.listeners.add((_Relay(self, board), None)),
             parts.resizers.add(lambda: entry.call("on_resize", self._resize)),
-            pane.frames.observers.add(self.mind_sounds),
+            pane.frames.observers.add(self._mind_sounds),
+            entry.hold(self),
         )
         for registration in registrations:
             entry.hold(Cleanup(registration.dispose, lifetime=Lifetime.LOAD))
@@ -79,12 +81,10 @@ class Stay(Actor):
         still, self.still, self.wants_still = self.still, None, False
         self.pane.renderer.give_back(still)
 
-    def objects(self) -> Iterator[object]:
-        if self.is_view:
-            yield self.owner
-        yield from self.belongings.players
+    def follow(self, readiness: Readiness) -> None:
+        self._mind_sounds()
 
-    def mind_sounds(self) -> None:
+    def _mind_sounds(self) -> None:
         """They play on through a navigation, so that a click rings out and music has no gap."""
         if self.is_showing:
             self.belongings.pause_sounds(is_covered := self.entry.state is State.SUSPENDED)
@@ -99,32 +99,21 @@ class Stay(Actor):
         if not (self.is_showing and dt):  # Games divide by it.
             return
         self.belongings.timers.tick(dt)
-        count = self._updates_due(dt) if self.is_view else 1
-        to_window = bool(count) and self.speaks_for_window and self._board.take_windows_update()
+        steps = self._pace.steps(dt, self._board.frame_time) if self.is_view else [dt]
+        to_window = self.speaks_for_window and self._board.take_windows_update()
 
         def deliver(event: str, dt: float) -> None:
             if self._is_running:
                 self.send(event, dt, to_window=to_window)
 
-        self._waited += dt
-        if count:
-            step, self._waited = self._waited / count, 0.0
-            with self._board.updating(deliver):
-                for _ in range(count):
-                    if self._is_running:
-                        _private.dispatch_updates(self.stage.window, step)
+        with self._board.updating(deliver):
+            for step in steps:
+                if self._is_running:
+                    _private.dispatch_updates(self.stage.window, step)
 
     @property
     def _is_running(self) -> bool:
         return self.is_showing and self.entry.readiness is not Readiness.STOPPED
-
-    def _updates_due(self, dt: float) -> int:
-        """As under arcade, a late frame is not made up for. Many games move by the update."""
-        rate, frame = max(_private.update_rate(self.stage.window), 1e-9), self._board.frame_time
-        self._due += (dt if rate > frame else frame) / rate
-        count = int(self._due + 1e-6)
-        self._due -= count
-        return 1 if rate > frame and count else min(count, MOST_UPDATES)
 
     def _resize(self) -> None:
         size, belongings = self.pane.size, self.belongings
@@ -161,8 +150,23 @@ class _Relay:
             if not stay.is_showing or (is_new and is_made_up):
                 return None
             args = self._board.in_whole_pixels(event, args, stay.pane.size)
-            answer = stay.send(event, *args, to_window=stay.owner is stay.stage.window)
+            activity = current.get()
+            send = self._let_go if activity and activity.role is Role.MADE_UP_RELEASE else stay.send
+            answer = send(event, *args, to_window=stay.owner is stay.stage.window)
             return answer if hasattr(answer, "__await__") else bool(answer)
 
         handle.__name__ = event
         return handle
+
+    def _let_go(self, event: str, *args: Any, to_window: bool) -> object:
+        """A release that is made up, because the view is losing its input. arcade sends none."""
+        stay = self._stay
+        if stay.pane.machine.shutdown:
+            return None
+        try:
+            return self._board.offer_made_up_release(stay.belongings.tag, event, args, to_window)
+        except Exception as error:  # It may have let go of its hero, just before `show_view`.
+            log.warning(
+                "%s.%s failed as the view lost its input: %r", stay.entry.name, event, error
+            )
+            return None

@@ -6,6 +6,7 @@ import arcade
 import arcade.gui
 import attrs
 import pytest
+from arcade.experimental import Shadertoy
 from artwork import write_map
 from helpers import BLACK, BLUE, GREEN, RED, WHITE, Flat
 from PIL import Image
@@ -86,6 +87,35 @@ async def test_filters_and_screenshots(gl_pilot):
     assert (await gl_pilot.app.screenshot()).tobytes() == gl_pilot.screenshot().tobytes()
 
 
+@pytest.mark.pilot(virtual_size=(18, 18))
+@pytest.mark.parametrize("filters", [[], [INVERT, INVERT]])
+@pytest.mark.parametrize("how", ["shadertoy", "copy"])
+async def test_a_game_that_counts_pixels_is_scaled_too(gl_pilot, how, filters):
+    class Halves(Plain):
+        def on_draw(self):
+            if how == "shadertoy":
+                code = "void mainImage(out vec4 c, vec2 at) { c = vec4(0, at.x < 9, at.x > 9, 1); }"
+                Shadertoy((18, 18), code).render()
+            else:
+                ctx = self.window.ctx
+                source = ctx.framebuffer(color_attachments=[ctx.texture((18, 18))])
+                source.clear(color=BLUE)
+                source.clear(color=GREEN, viewport=(0, 0, 9, 18))
+                ctx.copy_framebuffer(source, ctx.screen)
+
+    await gl_pilot.app.boot(scene := ViewScene(Halves()))
+    for each in filters:
+        scene.add_filter(each)
+    await gl_pilot.step(2)
+    assert [pixel(gl_pilot, x, 34) for x in (13, 14, 29, 34, 49)] == [
+        BLACK,
+        GREEN,
+        GREEN,
+        BLUE,
+        BLUE,
+    ]
+
+
 async def test_a_translucent_gui_keeps_its_alpha_through_a_filter(gl_pilot):
     class Veil(ArcadeScene):
         is_overlay = True
@@ -145,7 +175,7 @@ async def test_its_timers_and_its_gui_follow_it(gl_pilot, log):
 
 
 @attrs.define
-class Town(ArcadeScene):
+class Harbour(ArcadeScene):
     restorable = True
     door: int
 
@@ -157,10 +187,10 @@ class Town(ArcadeScene):
 
 
 async def test_it_can_be_the_players_place(gl_pilot):
-    await gl_pilot.app.boot(Town(3))
+    await gl_pilot.app.boot(Harbour(3))
     await gl_pilot.wait(gl_pilot.app.save())
     (slot,) = await gl_pilot.wait(gl_pilot.app.saves.slots())
-    assert await gl_pilot.wait(gl_pilot.app.saves.place("slot")) == [Town(3)]
+    assert await gl_pilot.wait(gl_pilot.app.saves.place("slot")) == [Harbour(3)]
     assert slot.thumbnail
 
 
@@ -178,6 +208,7 @@ async def test_textures_and_a_map_load_on_a_worker_with_progress(tmp_path):
         async def load(self):
             paths = ["hero.png", ":resources:images/items/coinGold.png"]
             self.textures = await self.load_textures(paths)
+            self.sound = await self.load_sound(":resources:sounds/laser1.ogg")
             progress.append(self.assets.progress)
             options = {"floor": {"custom_class": Tile}}
             self.map = await self.load_tilemap("maps/town.tmx", scaling=2, layer_options=options)
@@ -191,6 +222,7 @@ async def test_textures_and_a_map_load_on_a_worker_with_progress(tmp_path):
         await pilot.step()
         assert [texture.size for texture in level.textures] == [(4, 4), (128, 128)]
         assert [pixel(pilot, *at) for at in ((4, 12), (12, 12), (4, 4))] == [RED, BLUE, GREEN]
+        assert level.sound.play().source.duration == level.sound.get_length() > 0
         assert type(level.map) is arcade.TileMap
     assert (0 < progress[0] < progress[1] < 1, threading.main_thread() in threads) == (True, False)
     assert threads

@@ -1,5 +1,9 @@
 """A game that has not been changed: it knows only `window.show_view`."""
 
+import asyncio
+import copy
+import pickle
+
 import arcade
 import pytest
 from helpers import BLACK, BLUE, GREEN, RED, Boom
@@ -122,11 +126,49 @@ async def test_a_view_comes_back_if_the_stack_cancels_its_show_view(gl_pilot, lo
     first = await start(gl_pilot, Plain("a", log), Fade())
     first.window.show_view(Plain("b", log, GREEN))
     await gl_pilot.step(3)
-    await gl_pilot.app.push(AppScene())
-    await gl_pilot.app.pop()
+    gl_pilot.interrupt("back")
+    await gl_pilot.advance(1)
     await gl_pilot.step(2)
     assert log == ["a show", "a hide", "b show", "b hide", "a show"]
     assert (first.window.current_view, pixel(gl_pilot, 5, 5)) == (first, RED)
+
+
+@pytest.mark.parametrize("frames", [0, 3])
+async def test_a_push_goes_on_top_of_the_view_that_is_on_its_way(gl_pilot, log, frames):
+    first = await start(gl_pilot, Plain("a", log), Fade())
+    first.window.show_view(Plain("b", log))
+    await gl_pilot.step(frames)
+    await gl_pilot.app.push(ViewScene(Plain("c", log)))
+    assert (log, gl_pilot.app.scenes.count) == (["a show", "a hide", "b show", "c show"], 2)
+
+
+async def test_show_view_from_a_thread(gl_pilot):
+    first, second = await start(gl_pilot, Plain()), Plain(color=GREEN)
+    await asyncio.to_thread(first.window.show_view, second)
+    await gl_pilot.step()
+    assert (first.window.current_view, pixel(gl_pilot, 5, 5)) == (second, GREEN)
+
+
+async def test_a_view_may_be_copied_and_its_attributes_pickled(gl_pilot):
+    first = await start(gl_pilot, Plain())
+    first.window.show_view(second := copy.copy(first))
+    assert first.window.current_view is second
+    assert pickle.loads(pickle.dumps({**vars(first), "window": None}))["color"] == RED
+
+
+async def test_a_release_that_is_made_up_cannot_crash_the_game_or_click(gl_pilot, caplog):
+    class Dead(Button):
+        def on_key_release(self, symbol, modifiers):
+            raise Boom
+
+    first = await start(gl_pilot, Dead())
+    await gl_pilot.move(32, 18)
+    gl_pilot.key_down("mouse:left")
+    gl_pilot.key_down("d")
+    first.window.show_view(Plain())
+    await gl_pilot.step()
+    assert (first.clicks, gl_pilot.app.state.name) == (0, "active")
+    assert "Dead.on_key_release failed" in caplog.text
 
 
 async def test_each_press_has_its_release_in_the_same_view(gl_pilot, log):
@@ -153,7 +195,7 @@ async def test_a_release_that_is_made_up_changes_no_view(gl_pilot):
 
 async def test_the_gui_of_a_hidden_view_waits_until_that_is_shown_again(gl_pilot):
     menu = await start(gl_pilot, Button())
-    for view in (Plain(), menu):
+    for view in (Plain(), Plain(on_draw=lambda: menu.on_draw()), menu):
         menu.window.show_view(view)
         await gl_pilot.step()
         await gl_pilot.click(32, 18)
@@ -172,6 +214,7 @@ async def test_timers_sounds_and_handlers_outlast_a_show_view(gl_pilot):
     await gl_pilot.press("a")
     assert (18 <= menu.ticks <= 20, menu.music.playing, menu.log[-1]) == (True, True, "heard")
     arcade.unschedule(menu.tick)
+    await gl_pilot.check()
     arcade.stop_sound(menu.music)
     ticks = menu.ticks
     await gl_pilot.advance(1)
@@ -264,6 +307,10 @@ async def test_a_windows_own_handlers_come_after_its_views():
             await pilot.press(key)
         assert (game.log, game.updates) == (["b"], pilot.frame)
         assert (pixel(pilot, 1, 1), pixel(pilot, 9, 9)) == (BLUE, RED)
+        set_transition(Fade())
+        game.show_view(Plain())
+        await pilot.advance(1)
+        assert game.updates == pilot.frame
         game.hide_view()
         await pilot.advance(1)
         assert (game.current_view, pixel(pilot, 9, 9)) == (None, BLACK)

@@ -10,7 +10,7 @@ from views import COIN, Button, Plain, Ticking, pixel
 from scenekit import AppScene, SceneError
 from scenekit.arcade import ViewScene, get_app, scene_of
 from scenekit.testing import Pilot
-from scenekit.transitions import Fade
+from scenekit.transitions import Fade, Slide
 
 pytestmark = [pytest.mark.usefixtures("arcade_windows"), pytest.mark.pilot(size=(64, 36))]
 
@@ -46,6 +46,25 @@ async def test_a_timer_is_the_views_whose_constructor_has_started_it(gl_pilot):
     assert menu.level.ticks == 5
 
 
+async def test_a_method_may_call_its_view_anything(gl_pilot, log):
+    class Level(Plain):
+        def setup(this):
+            arcade.schedule(lambda delta_time: log.append("tick"), 0.1)
+
+    (level := Level()).setup()
+    await gl_pilot.app.boot([ViewScene(level), AppScene()])
+    await gl_pilot.advance(1)
+    assert log == []
+
+
+async def test_a_view_may_set_the_size_of_the_window(gl_pilot):
+    await gl_pilot.app.boot(ViewScene(view := Plain()))
+    view.window.set_size(90, 50)
+    assert view.size == (90, 50)
+    await gl_pilot.step()
+    assert (view.sizes, pixel(gl_pilot, 89, 49)) == ([(90, 50)], RED)
+
+
 async def test_timers_follow_the_scenes_clock(gl_pilot):
     await gl_pilot.app.boot(ViewScene(view := Ticking()))
     scene_of(view).clock.scale = 0.5
@@ -79,7 +98,7 @@ async def test_sounds_pause_with_their_view_and_a_loop_ends_with_it(gl_pilot):
     heard = []
     for navigate in (lambda: app.push(AppScene()), app.pop, lambda: app.replace(AppScene())):
         await navigate()
-        await gl_pilot.step()
+        await gl_pilot.step(navigate != app.pop)
         heard.append((level.music.playing, level.muted.playing))
     assert heard == [(False, False), (True, False), (False, False)]
 
@@ -101,6 +120,38 @@ async def test_a_gui_that_views_share_is_for_whichever_draws_it(gl_pilot):
     await gl_pilot.step()
     await gl_pilot.click(32, 18)
     assert first.clicks == 1
+
+
+async def test_a_shared_gui_outlasts_a_live_transition(gl_pilot):
+    class Sharing(Plain):
+        def on_show_view(self):
+            menu.gui.enable()
+
+        def on_draw(self):
+            menu.gui.draw()
+
+    menu = Button()
+    menu.gui.disable()
+    await gl_pilot.app.boot(ViewScene(Sharing()))
+    await gl_pilot.app.replace(ViewScene(Sharing()), transition=Slide(live=True))
+    await gl_pilot.click(32, 18)
+    assert menu.clicks == 1
+
+
+async def test_a_covered_view_still_hears_of_a_close_and_its_new_music_waits(gl_pilot, log):
+    class Level(Plain):
+        def setup(self):
+            self.music = arcade.load_sound(COIN).play(loop=True)
+
+        def on_close(self):
+            log.append(self.music.playing)
+
+    await gl_pilot.app.boot([ViewScene(level := Level()), ViewScene(Plain())])
+    await gl_pilot.step()
+    level.setup()
+    await gl_pilot.step()
+    await gl_pilot.close_window()
+    assert log == [False]
 
 
 async def test_an_async_handler_may_ask(gl_pilot, log):

@@ -14,6 +14,7 @@ GAME = """
 import sys
 
 import arcade
+import pyglet
 
 
 class Talker(arcade.View):
@@ -38,6 +39,9 @@ class Talker(arcade.View):
 class Menu(Talker):
     def on_key_press(self, symbol, modifiers):
         self.tells = True
+        dot = pyglet.image.SolidColorImagePattern((0, 0, 255, 255)).create_image(8, 8)
+        self.window.set_mouse_cursor(pyglet.window.ImageMouseCursor(dot, 4, 4))
+        self.window.set_mouse_position(300, 200)
         print("key")
 
     def on_mouse_press(self, x, y, button, modifiers):
@@ -73,12 +77,12 @@ def test_an_unchanged_game_in_a_resized_window(launch, game):
     assert game.until("Menu 320 240") == ["['--easy'] __main__"]
     game.focus()
     game.xdo("windowmove", game.window, 0, 0, "windowsize", "--sync", game.window, 800, 480)
-    for _ in range(2):  # The second frame proves that the first has been shown.
+    for _ in range(3):  # A later frame proves that an earlier one has been shown.
         game.xdo("key", "a")
         game.until("drawn larger")
     screen = ImageGrab.grab(xdisplay=game.env["DISPLAY"])
     row = [screen.getpixel((x, 200))[0] for x in (79, 80, 719, 720)]
-    assert row == [0, 255, 255, 0]
+    assert (row, screen.getpixel((680, 80))) == ([0, 255, 255, 0], (0, 0, 255))
     game.xdo("mousemove", 100, 439, "click", 1)
     assert game.until("Level 320 240") == ["click 10 20", "hide Menu True", "True"]
     game.xdo("key", "s")
@@ -164,3 +168,12 @@ def test_reloading_returns_to_an_arcade_scene_in_the_same_window(launch, tmp_pat
     assert game.window == window
     game.process.terminate()
     assert game.ends() == (0, [])
+
+
+def test_reloading_says_that_it_needs_scenekits_loop(launch, game):
+    game = launch("-m", "scenekit.dev", game)
+    game.until(
+        "scenekit._base.errors.SceneError: The game starts pyglet's own loop, which cannot be "
+        "reloaded. Start it with one of scenekit's run() functions instead."
+    )
+    assert "the script went on None" not in game.seen

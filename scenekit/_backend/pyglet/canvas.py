@@ -29,7 +29,7 @@ uniform sampler2D sk_picture;
 void main() { result = %s; }
 """
 _TINT = _FILL % "color"
-_COPY = ports.Step(_FILL % "texture(sk_picture, sk_uv)", "copy", {}, sharp=True)
+COPY = ports.Step(_FILL % "texture(sk_picture, sk_uv)", "copy", {}, sharp=True)
 _FADE = _FILL % "texture(sk_picture, sk_uv) * color"
 
 
@@ -188,9 +188,9 @@ class Canvas:
     ) -> None:
         if opacity < 1:
             steps = (*steps, ports.Step(_FADE, "fade", {"color": (opacity,) * 4}, sharp=True))
-        *earlier, last = steps or (_COPY,)
+        *earlier, last = steps or (COPY,)
         source = self.filter(area, picture, earlier) if earlier else picture
-        hides = opacity == 1 and (replace or (picture.opaque and last is _COPY))
+        hides = opacity == 1 and (replace or (picture.opaque and last is COPY))
         self._run(area, last, source, blends=not hides)
         self._studio.pictures.give_back(source if earlier else None)
 

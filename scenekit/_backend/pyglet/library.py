@@ -58,6 +58,10 @@ class Library:
     def unplug_devices(self, undo: ExitStack) -> None:
         """A scripted game must not depend on the gamepads that a machine has."""
 
+    def looks_after(self, player: object) -> bool:
+        """Whether it decides when this sound ends, so that the sound cannot be a leak."""
+        return False
+
     def watch_gl_objects(self, made: spies.Made, undo: ExitStack) -> None:
         spies.watch_gl_objects(made, undo)
 

@@ -101,6 +101,7 @@ class Offscreen:
         self._measured = window.get_size(), window.get_framebuffer_size()
         window.get_size = lambda: self._measured[0]
         window.get_framebuffer_size = lambda: self._measured[1]
+        self._set_size, window.set_size = window.set_size, self._resize_for_game
         window.switch_to()
         # Mesa misses a resize of buffers that it has never drawn to.
         pyglet.window.BaseWindow.clear()
@@ -116,9 +117,14 @@ class Offscreen:
             window.switch_to()
             self._destroy(old)
         else:
-            window.set_size(*surface)
+            self._set_size(*surface)
             window.flip()  # Drivers resize the buffers at a swap.
             window.dispatch_event("_on_internal_resize", *points)
+
+    def _resize_for_game(self, width: int, height: int) -> None:
+        (points, _), (pixels, _) = self._measured
+        scale = pixels / points if points else 1
+        self.resize((width, height), (round(width * scale), round(height * scale)))
 
     def read(self) -> Image:
         from scenekit._backend.pyglet.picture import read_pixels

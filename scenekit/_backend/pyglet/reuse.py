@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import importlib
 import inspect
 import sys
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ from typing import Any
 import pyglet
 
 from scenekit._backend.pyglet import library
+from scenekit._base.errors import SceneError
 from scenekit._base.patching import patch
 
 
@@ -23,6 +25,7 @@ class KeptWindow:
 
     def __init__(self, undo: ExitStack) -> None:
         patch(undo, type(pyglet.window.BaseWindow), "__call__", self._open)
+        patch(undo, importlib.import_module("pyglet.app"), "run", _refuse_other_loop)
         undo.callback(self._close)
 
     def _open(self, real: Any, cls: Any, *args: Any, **kwargs: Any) -> Any:
@@ -83,6 +86,13 @@ class KeptWindow:
             self._window = library.kept_window = None
             del window.close
             library.current.close_window(window)
+
+
+def _refuse_other_loop(*args: object, **kwargs: object) -> None:
+    raise SceneError(
+        "The game starts pyglet's own loop, which cannot be reloaded. "
+        "Start it with one of scenekit's run() functions instead."
+    )
 
 
 def forget_game(folder: str) -> None:

@@ -9,10 +9,9 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any, NamedTuple
 
-from scenekit._app.parts import objects_of
 from scenekit._audio.audio import Voice, channel_of
 from scenekit._audio.channel import Channel
-from scenekit._backend.pyglet import spies
+from scenekit._backend.pyglet import library, spies
 from scenekit._base.deleted import is_deleted
 from scenekit._stack.activity import Activity, Role
 from scenekit._stack.entry import Entry, State
@@ -89,7 +88,8 @@ class Remains:
             )
 
     def _player_started(self, player: Any) -> None:
-        if type(player).__module__.startswith("scenekit.") or player.source is None:
+        is_ours = type(player).__module__.startswith("scenekit.")
+        if is_ours or library.current.looks_after(player) or player.source is None:
             return
         loop = self._rig.loop
         end = loop.now + (player.source.duration or 0)
@@ -103,8 +103,7 @@ class Remains:
 
     def _is_held(self, sound: object) -> bool:
         """A scene may hand a sound on to the next."""
-        objects = [obj for entry in self._rig.entries() for obj in objects_of(entry)]
-        held = (value for obj in objects for value in (obj, *attributes(obj).values()))
+        held = (v for entry in self._rig.entries() for v in attributes(entry.scene).values())
         is_registered = id(sound) in self._rig.core.services.gates
         return is_registered or any(
             sound is (channel_of(value) if isinstance(value, Voice) else value) for value in held

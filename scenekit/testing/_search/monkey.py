@@ -35,10 +35,10 @@ class MonkeyReport:
     """Those that it pressed while they had a listener, as in `Title.accept`."""
 
     def __str__(self) -> str:
-        pressed = ", ".join(self.actions) or "no action"
+        pressed = f", and pressed {', '.join(self.actions)}" if self.actions else ""
         return (
             f"In {self.runs} runs and {self.seconds:.0f} s of game time, the monkey reached the "
-            f"scenes {', '.join(self.scenes)}, and pressed {pressed}."
+            f"scenes {', '.join(self.scenes)}{pressed}."
         )
 
 
