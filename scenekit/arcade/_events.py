@@ -23,7 +23,6 @@ from scenekit.arcade._pace import Pace
 from scenekit.arcade._stage import Stage
 
 _UPDATES = ("on_update", "on_fixed_update")
-_FAR_AWAY = -100_000
 _MAY_BE_OUTSIDE = ("on_mouse_drag", "on_mouse_release", "on_mouse_leave")
 
 
@@ -91,7 +90,7 @@ class Switchboard:
         for polled in (window.keyboard, window.mouse):
             if hasattr(type(polled), event):
                 getattr(polled, event)(*seen)
-        frames = None if self._is_a_scene else self._frames(None, to_window=True)
+        frames = None if self._is_a_scene else self.frames(None, to_window=True)
         self.has_changed_view = False
         before, self.real_event = self.real_event, event
         try:
@@ -99,7 +98,7 @@ class Switchboard:
         finally:
             self.real_event = before
         if frames is not None and not is_taken and not core.machine.shutdown:
-            core.scope.call(event, self._offer, frames, event, seen, True)
+            core.scope.call(event, self.offer_to, frames, event, seen, True)
 
     def _offer_close(self) -> None:
         """A level that saves as the window closes must do so beneath a pause too."""
@@ -108,7 +107,7 @@ class Switchboard:
             for frame in owned.frames_of(self._window)
             if _is_windows(frame) or getattr(getattr(frame, "owner", None), "is_on_stack", False)
         ]
-        self._core.scope.call("on_close", self._offer, frames, "on_close", (), True)
+        self._core.scope.call("on_close", self.offer_to, frames, "on_close", (), True)
 
     def _update_window(self, dt: float) -> None:
         """It goes on while no view is running, as in a transition or beneath a pause."""
@@ -140,17 +139,17 @@ class Switchboard:
         return owned.offer(ours, event, *args)
 
     def _to_game(self, event: str, args: tuple[Any, ...], tag: Tag | None) -> object:
-        frames = self._frames(tag, to_window=True)
-        return self._core.scope.call(event, self._offer, frames, event, args, True)
+        frames = self.frames(tag, to_window=True)
+        return self._core.scope.call(event, self.offer_to, frames, event, args, True)
 
-    def _frames(self, tag: Tag | None, *, to_window: bool) -> list[dict[str, Any]]:
+    def frames(self, tag: Tag | None, *, to_window: bool) -> list[dict[str, Any]]:
         return [
             frame
             for frame in owned.frames_of(self._window)
             if (tag and getattr(frame, "owner", None) is tag) or (to_window and _is_windows(frame))
         ]
 
-    def _offer(
+    def offer_to(
         self, frames: list[dict[str, Any]], event: str, args: tuple[Any, ...], to_window: bool
     ) -> object:
         answer = owned.offer(frames, event, *args)
@@ -171,23 +170,13 @@ class Switchboard:
         self, tag: Tag | None, event: str, args: tuple[Any, ...], *, to_window: bool
     ) -> object:
         """To the handlers that `tag` owns, and perhaps to the window's, in arcade's order."""
-        return self._offer(self._frames(tag, to_window=to_window), event, args, to_window)
-
-    def offer_made_up_release(
-        self, tag: Tag, event: str, args: tuple[Any, ...], to_window: bool
-    ) -> object:
-        frames = self._frames(tag, to_window=to_window)
-        if event == "on_mouse_release":  # A GUI's button must come up without being clicked.
-            guis = [frame for frame in frames if getattr(frame, "gui", None)]
-            owned.offer(guis, event, _FAR_AWAY, _FAR_AWAY, *args[2:])
-            frames = [frame for frame in frames if not getattr(frame, "gui", None)]
-        return self._offer(frames, event, args, to_window)
+        return self.offer_to(self.frames(tag, to_window=to_window), event, args, to_window)
 
     def relays(self, event: str, tag: Tag, to_window: bool) -> bool:
         """Whether the game has a handler for it. arcade's own pass a drag on as a motion."""
         if event not in self._relayed:
             return False
-        handlers = [owned.handler_of(f, event) for f in self._frames(tag, to_window=to_window)]
+        handlers = [owned.handler_of(f, event) for f in self.frames(tag, to_window=to_window)]
         handlers += [getattr(self._window, event, None)] * to_window
         return any(
             h and getattr(h, "__module__", "") != "arcade.application" for h in handlers

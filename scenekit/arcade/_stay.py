@@ -3,14 +3,10 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable
-from typing import Any
 
 from scenekit._app.pane import Pane
 from scenekit._app.parts import parts_of
 from scenekit._backend.ports import Picture
-from scenekit._base.errors import log
-from scenekit._stack.activity import Role, current
 from scenekit._stack.entry import Entry, State
 from scenekit._stack.scene import is_overlay
 from scenekit._stack.scope import Cleanup, Holding, Lifetime, Readiness
@@ -18,6 +14,7 @@ from scenekit.arcade import _private
 from scenekit.arcade._belongings import belongings_of
 from scenekit.arcade._events import Switchboard
 from scenekit.arcade._pace import Pace
+from scenekit.arcade._relay import Relay
 from scenekit.arcade._stage import Actor, Stage
 
 
@@ -39,7 +36,7 @@ class Stay(Actor, Holding):
         parts = parts_of(entry)
         parts.guest, entry.before_code = self, functools.partial(stage.before_code, self)
         registrations = (
-            parts.listeners.add((_Relay(self, board), None)),
+            parts.listeners.add((Relay(self, board), None)),
             parts.resizers.add(lambda: entry.call("on_resize", self._resize)),
             pane.frames.observers.add(self._mind_sounds),
             entry.hold(self),
@@ -124,49 +121,3 @@ class Stay(Actor, Holding):
         if is_news:
             self._board.told_size = size
             self._board.offer(None, "on_resize", size, to_window=True)
-
-
-class _Relay:
-    """Has a handler for each event that the stay has one for."""
-
-    def __init__(self, stay: Stay, board: Switchboard) -> None:
-        self._stay, self._board = stay, board
-        # The same function each time, so that an async handler does not overlap itself.
-        self._handler = functools.cache(self._make_handler)
-
-    def __getattr__(self, event: str) -> Callable[..., object]:
-        stay = self._stay
-        if not self._board.relays(event, stay.belongings.tag, stay.owner is stay.stage.window):
-            raise AttributeError(event)
-        return self._handler(event)
-
-    def _make_handler(self, event: str) -> Callable[..., object]:
-        stay = self._stay
-
-        def handle(*args: Any) -> object:
-            # arcade tells a new view nothing of where the pointer is, and a hero may follow that.
-            is_new = stay.is_view and not stay.was_covered
-            is_made_up = event == "on_mouse_motion" != self._board.real_event
-            if not stay.is_showing or (is_new and is_made_up):
-                return None
-            args = self._board.in_whole_pixels(event, args, stay.pane.size)
-            activity = current.get()
-            send = self._let_go if activity and activity.role is Role.MADE_UP_RELEASE else stay.send
-            answer = send(event, *args, to_window=stay.owner is stay.stage.window)
-            return answer if hasattr(answer, "__await__") else bool(answer)
-
-        handle.__name__ = event
-        return handle
-
-    def _let_go(self, event: str, *args: Any, to_window: bool) -> object:
-        """A release that is made up, because the view is losing its input. arcade sends none."""
-        stay = self._stay
-        if stay.pane.machine.shutdown:
-            return None
-        try:
-            return self._board.offer_made_up_release(stay.belongings.tag, event, args, to_window)
-        except Exception as error:  # It may have let go of its hero, just before `show_view`.
-            log.warning(
-                "%s.%s failed as the view lost its input: %r", stay.entry.name, event, error
-            )
-            return None

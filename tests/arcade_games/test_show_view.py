@@ -181,6 +181,17 @@ async def test_each_press_has_its_release_in_the_same_view(gl_pilot, log):
     assert log == ["a show", "a press d", "a release d", "a hide", "b show"]
 
 
+async def test_the_key_that_changes_the_view_is_released_after_its_press(gl_pilot, log):
+    class Leaver(Plain):
+        def on_key_press(self, symbol, modifiers):
+            self.window.show_view(Plain())
+            super().on_key_press(symbol, modifiers)
+
+    await start(gl_pilot, Leaver("a", log))
+    await gl_pilot.press("d")
+    assert log == ["a show", "a hide", "a press d", "a release d"]
+
+
 async def test_a_release_that_is_made_up_changes_no_view(gl_pilot):
     class Eager(Plain):
         def on_key_release(self, symbol, modifiers):
