@@ -151,4 +151,4 @@ def bench(session: nox.Session) -> None:
     session.run("python", "tests/benchmarks/features.py", *session.posargs)
     if not session.posargs:
         session.run(*python, "tests/benchmarks/reloading.py", external=True)
-        session.run(*python, "tests/benchmarks/arcade_frames.py", external=True)
+        session.run(*python, "tests/benchmarks/arcade_costs.py", external=True)

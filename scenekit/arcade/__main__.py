@@ -82,7 +82,7 @@ class _StandIn:
         if self._options.get("virtual_size", True):
             call.arguments["resizable"] = True
         real(*call.args, **call.kwargs)
-        window = call.args[0]
+        window, self._fixed = call.args[0], None
         if is_fixed or self._options.keys() & {"pixelated", "integer_scale"}:
             self._fixed = window.get_size() if window.fullscreen else window.get_requested_size()
             patch(self._undo, window, "set_size", self._set_size)

@@ -17,11 +17,12 @@ from scenekit._assets.files import AssetError, AssetFile
 from scenekit._assets.loaders import AssetLoader
 from scenekit._assets.scope import AssetScope, load_all
 from scenekit._base import pacing
+from scenekit._base.heap import no_full_collections
 from scenekit._base.images import as_shown, open_image
-from scenekit.arcade._private import watched_tile_map
+from scenekit.arcade._private import initialize_by_sprite, watched_tile_map
 
 MAP_WEIGHT = 10  # In files, for `progress`.
-_REPORT_EVERY = 100  # Tiles.
+_AT_ONCE = 100  # Tiles, between two reports of progress or two chances for a frame.
 
 
 def _resolve(path: str | os.PathLike[str]) -> str | os.PathLike[str]:
@@ -79,7 +80,7 @@ async def load_tile_map(
         if not is_wanted:
             raise InterruptedError("it is no longer wanted.")
         made, total = made + 1, total or sum(_sizes(tile_map.tiled_map.layers)) or 1
-        if not made % _REPORT_EVERY:
+        if not made % _AT_ONCE:
             loop.call_soon_threadsafe(step.update, 0.9 * made / total)
         pacing.give_way()
 
@@ -89,15 +90,16 @@ async def load_tile_map(
                 on_tile, map_file=str(file.location), **options | {"lazy": True}
             )
 
-    with scope.step(MAP_WEIGHT) as step:
+    with scope.step(MAP_WEIGHT) as step, no_full_collections():
         try:
             loader: AssetLoader[arcade.TileMap] = AssetLoader(decode, takes_file=True, shared=False)
             tile_map = await scope.load(_resolve(path), loader)
         finally:
             is_wanted = False
         for sprites in () if options.get("lazy") else tile_map.sprite_lists.values():
-            sprites.initialize()
-            await asyncio.sleep(0)
+            for count, _ in enumerate(initialize_by_sprite(sprites)):
+                if not count % _AT_ONCE:
+                    await asyncio.sleep(0)
     return tile_map
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import arcade
@@ -200,6 +200,18 @@ def tidy_up(look: Look) -> None:
     gl.glClearColor(0, 0, 0, 1)
     for flag in look.enabled:
         gl.glDisable(flag)
+
+
+def initialize_by_sprite(sprites: Any) -> Iterator[None]:
+    """`SpriteList.initialize`, in as many steps as it has sprites."""
+    members, sprites.sprite_list = sprites.sprite_list, []
+    sprites.initialize()
+    sprites.sprite_list = members
+    for sprite in members:
+        sprites._update_texture(sprite)
+        for texture in sprite.textures:
+            sprites.atlas.add(texture)
+        yield
 
 
 def watched_tile_map(on_tile: Callable[[Any], None], **options: Any) -> arcade.TileMap:

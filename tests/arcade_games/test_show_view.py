@@ -10,6 +10,7 @@ from helpers import BLACK, BLUE, GREEN, RED, Boom
 from views import COIN, Button, Plain, Ticking, pixel
 
 from scenekit import AppScene
+from scenekit._backend.pyglet import library
 from scenekit.arcade import ViewScene, scene_of, set_transition
 from scenekit.testing import Pilot
 from scenekit.transitions import Crossfade, Fade
@@ -364,6 +365,15 @@ async def test_each_way_out_hides_the_view_while_the_window_is_open(log, leave):
         await pilot.step(2)
         assert (pilot.app.state.name, log) == ("shutdown", [4])
     assert window.log.count("close") <= 1
+
+
+async def test_a_window_that_the_test_has_opened_stays_open():
+    async with Pilot(gl=True, window=(game := Game())) as pilot:
+        await start(pilot, game)
+        await pilot.press("a")
+        assert (game.log, pixel(pilot, 1, 1)) == (["a"], BLUE)
+    assert game.context is not None
+    library.current.close_window(game)
 
 
 async def test_on_close_may_refuse():

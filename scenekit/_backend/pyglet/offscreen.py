@@ -7,7 +7,7 @@ import functools
 import importlib
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import pyglet
@@ -88,11 +88,11 @@ def _keeper() -> Any:
 
 
 class Offscreen:
-    def __init__(self, size: Size, make_window: Callable[[], Any] | None = None) -> None:
-        """A window that `make_window` opens has a size of its own."""
+    def __init__(self, size: Size, given: Any = None) -> None:
+        """`given` is the game's own window, or what opens that. It keeps its own size."""
         _keeper().switch_to()
         self._library = library.current
-        self.window = window = make_window() if make_window else _window(size, self._library)
+        self.window = window = given() if callable(given) else given or _window(size, self._library)
         if not hasattr(window, "switch_to"):
             raise TypeError(f"window= must give a window when it is called, not {window!r}.")
         if window.visible:

@@ -40,12 +40,12 @@ class ScriptedPlatform(WindowlessPlatform):
         self._clock = pyglet.clock.Clock(timing.now)
         self._clock.tick()
         pyglet.clock.set_default(self._clock)
-        make_window = window if callable(window) else None
         if gl or window is not None:
             library.current.unplug_devices(undo)
-        self.offscreen = Offscreen(size, make_window) if gl or make_window else None
+        self.offscreen = Offscreen(size, window) if gl or callable(window) else None
         if self.offscreen:
-            undo.callback(self.offscreen.close)
+            if self.offscreen.window is not window:  # One that is passed in stays open.
+                undo.callback(self.offscreen.close)
             self.window = self.offscreen.window
         self.backend = Backend(self, make_renderer(self.window), timing)
 
