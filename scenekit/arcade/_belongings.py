@@ -127,6 +127,24 @@ class Belongings:
         return [f for f in owned.frames_of(window) if isinstance(f, Frame) and f.maker is self.tag]
 
 
+def lend_gui(frame: Frame, drawer: Tag) -> None:
+    """A GUI is for the scene that draws it, unless that only has another view as its backdrop."""
+    if drawer is not (maker := frame.maker) and maker and maker.has_been_on_stack:
+        owner = calling_owner()
+        if owner is not None and belongings_of(owner).tag is maker:
+            return
+        frame.borrower = drawer
+    frame.owner = maker if maker and maker.is_on_stack else drawer
+
+
+def is_windows(frame: object) -> bool:
+    """Whether its handlers hear everything, as the window's own do."""
+    owner = getattr(frame, "owner", None)
+    if isinstance(frame, Frame) and isinstance(owner, Tag):
+        return not (owner.is_kept or frame.gui)
+    return owner is None
+
+
 def _lasts(player: Player) -> bool:
     length = (player.source and player.source.duration) or 0
     return bool(player.loop or length - player.time > RINGS_OUT)

@@ -18,7 +18,7 @@ from scenekit._backend.events import DEVICE_EVENTS, MOUSE_EVENTS, WINDOW_EVENTS
 from scenekit._backend.pyglet import owned
 from scenekit._backend.viewport import Size
 from scenekit._base.patching import patch
-from scenekit.arcade._belongings import Frame, Tag, belongings_of, calling_owner
+from scenekit.arcade._belongings import Frame, Tag, belongings_of, is_windows, lend_gui
 from scenekit.arcade._pace import Pace
 from scenekit.arcade._stage import Stage
 
@@ -38,7 +38,7 @@ class Switchboard:
         self._core, self._stage, self._window = core, stage, stage.window
         window = stage.window
         has_pads = isinstance(window, ControllerWindow)
-        self._relayed = {*WINDOW_EVENTS, *DEVICE_EVENTS[: None if has_pads else 0]}
+        self._relayed = {*WINDOW_EVENTS, *(DEVICE_EVENTS if has_pads else ())}
         if window.keyboard is not None and window.mouse is None:  # A headless one has none.
             window.mouse = MouseStateHandler()
         self.on_close: Callable[[Callable[[], object]], bool] = lambda ask: True
@@ -105,7 +105,7 @@ class Switchboard:
         frames = [
             frame
             for frame in owned.frames_of(self._window)
-            if _is_windows(frame) or getattr(getattr(frame, "owner", None), "is_on_stack", False)
+            if is_windows(frame) or getattr(getattr(frame, "owner", None), "is_on_stack", False)
         ]
         self._core.scope.call("on_close", self.offer_to, frames, "on_close", (), True)
 
@@ -118,12 +118,13 @@ class Switchboard:
                 self._to_game("on_update", (step,), None)
 
     def _resized(self, event: str, args: tuple[Any, ...]) -> None:
+        """pyglet aims at the whole window, which is not what a scene sees."""
         window = self._window
         projection = window.projection
         getattr(window, event)(*args)
         window.projection = projection
         self._stage.measure()
-        self._stage.screen.viewport = self._stage.screen.viewport
+        window.ctx.active_framebuffer.use(force=True)
 
     @property
     def _is_a_scene(self) -> bool:
@@ -146,7 +147,7 @@ class Switchboard:
         return [
             frame
             for frame in owned.frames_of(self._window)
-            if (tag and getattr(frame, "owner", None) is tag) or (to_window and _is_windows(frame))
+            if (tag and getattr(frame, "owner", None) is tag) or (to_window and is_windows(frame))
         ]
 
     def offer_to(
@@ -161,7 +162,7 @@ class Switchboard:
         if belongings := getattr(self._stage.actor, "belongings", None):
             for frame in owned.frames_of(self._window):
                 if isinstance(frame, Frame) and frame.gui and frame.gui() is gui:
-                    _lend(frame, belongings.tag)
+                    lend_gui(frame, belongings.tag)
         real(gui, **options)
 
     # For the scenes.
@@ -178,9 +179,9 @@ class Switchboard:
             return False
         handlers = [owned.handler_of(f, event) for f in self.frames(tag, to_window=to_window)]
         handlers += [getattr(self._window, event, None)] * to_window
-        return any(
-            h and getattr(h, "__module__", "") != "arcade.application" for h in handlers
-        ) or (event == "on_mouse_drag" and self.relays("on_mouse_motion", tag, to_window))
+        if any(h and getattr(h, "__module__", "") != "arcade.application" for h in handlers):
+            return True
+        return event == "on_mouse_drag" and self.relays("on_mouse_motion", tag, to_window)
 
     @contextlib.contextmanager
     def updating(self, deliver: Callable[[str, float], None]) -> Iterator[None]:
@@ -203,20 +204,3 @@ class Switchboard:
         if event not in _MAY_BE_OUTSIDE:
             x, y = max(0, min(x, size[0] - 1)), max(0, min(y, size[1] - 1))
         return x, y, *args[2:]
-
-
-def _lend(frame: Frame, drawer: Tag) -> None:
-    """A GUI is for the scene that draws it, unless that only has another view as its backdrop."""
-    if drawer is not (maker := frame.maker) and maker and maker.has_been_on_stack:
-        owner = calling_owner()
-        if owner is not None and belongings_of(owner).tag is maker:
-            return
-        frame.borrower = drawer
-    frame.owner = maker if maker and maker.is_on_stack else drawer
-
-
-def _is_windows(frame: object) -> bool:
-    owner = getattr(frame, "owner", None)
-    if isinstance(frame, Frame) and isinstance(owner, Tag):
-        return not (owner.is_kept or frame.gui)
-    return owner is None

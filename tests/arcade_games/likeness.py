@@ -61,7 +61,7 @@ def play(name, runner, folder):
 
     hide_devices(ExitStack())  # Looking for them fails in a container.
     pyglet.clock.get_default().__init__(time.perf_counter)
-    arcade.perf_info._frame_times.append(1000)  # Or its first frame rate divides by zero.
+    arcade.perf_info._frame_times.append(999)  # Or its first frame rate divides by zero.
     random.seed(1)
     random.seed = lambda *args: None
     flip, step = arcade.Window.flip, pyglet.app.platform_event_loop.step
