@@ -67,7 +67,7 @@ def test_the_private_names_of_arcade_are_in_one_file():
         if part_of(path) == "arcade"
         and isinstance(node, ast.Attribute)
         and re.match("_[a-z]", node.attr)
-        and ast.unparse(node.value) not in ("self", "super()", "sys", "asyncio")
+        and ast.unparse(node.value) not in ("self", "super()", "sys")
         and node.attr != "_replace"
     }
     assert users == {"_private.py"}

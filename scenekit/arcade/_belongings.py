@@ -6,6 +6,7 @@ noting begins at import, and changes nothing until a scene keeps what has been n
 
 from __future__ import annotations
 
+import enum
 import functools
 import sys
 import types
@@ -34,11 +35,21 @@ _all: weakref.WeakSet[Belongings] = weakref.WeakSet()
 _claimed: weakref.WeakSet[Player] = weakref.WeakSet()
 
 
+class Standing(enum.Enum):
+    NEW = enum.auto()  # It has never been shown.
+    ON_STACK = enum.auto()
+    HIDDEN = enum.auto()  # By `show_view`, so what it has started goes on, as under arcade.
+    ENDED = enum.auto()  # By one of the stack's own calls.
+
+
 class Tag:
     """Stands for an owner on the window's handlers, which must not keep it alive."""
 
-    is_kept = False  # Or else its handlers are the window's, as they would be under arcade.
-    is_on_stack = has_been_on_stack = False
+    standing = Standing.NEW
+
+    @property
+    def is_on_stack(self) -> bool:
+        return self.standing is Standing.ON_STACK
 
 
 class Frame(owned.Frame):
@@ -69,13 +80,13 @@ class Belongings:
 
     def keep(self) -> None:
         """From now on, they run only when a scene runs them."""
-        self.tag.is_kept = self.tag.is_on_stack = self.tag.has_been_on_stack = True
+        self.tag.standing = Standing.ON_STACK
         self.timers.keep(True)
         self._early_timers = self.timers.items()
 
     def let_go(self, window: Any) -> None:
         """They go on by themselves, as they do under arcade."""
-        self.tag.is_kept = self.tag.is_on_stack = False
+        self.tag.standing = Standing.HIDDEN
         self.timers.keep(False)
         self.pause_sounds(False)
         for frame in self._frames(window):
@@ -83,7 +94,7 @@ class Belongings:
 
     def end(self, window: Any) -> None:
         """What the constructor has set up waits for another scene, and the rest is over."""
-        self.tag.is_on_stack = False
+        self.tag.standing = Standing.ENDED
         self.timers.drop(self.timers.items() - self._early_timers)
         for frame in self._frames(window):
             if frame.borrower and frame.borrower.is_on_stack:
@@ -129,7 +140,7 @@ class Belongings:
 
 def lend_gui(frame: Frame, drawer: Tag) -> None:
     """A GUI is for the scene that draws it, unless that only has another view as its backdrop."""
-    if drawer is not (maker := frame.maker) and maker and maker.has_been_on_stack:
+    if drawer is not (maker := frame.maker) and maker and maker.standing is not Standing.NEW:
         owner = calling_owner()
         if owner is not None and belongings_of(owner).tag is maker:
             return
@@ -141,7 +152,7 @@ def is_windows(frame: object) -> bool:
     """Whether its handlers hear everything, as the window's own do."""
     owner = getattr(frame, "owner", None)
     if isinstance(frame, Frame) and isinstance(owner, Tag):
-        return not (owner.is_kept or frame.gui)
+        return owner.standing in (Standing.NEW, Standing.HIDDEN) and not frame.gui
     return owner is None
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 import importlib
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -15,6 +14,7 @@ from scenekit._app.pane import Pane
 from scenekit._app.parts import host_of
 from scenekit._base.errors import SceneError
 from scenekit._base.patching import patch
+from scenekit._base.turns import handed_to
 from scenekit._stack.entry import entry_of
 from scenekit._stack.request import check_transition_option
 from scenekit._stack.scene import Scene
@@ -81,9 +81,7 @@ class Bridge:
             real(window)
         elif self._is_asking:
             window.has_exit = True
-        elif (loop := core_of(self.app).machine.loop) and loop is not asyncio._get_running_loop():
-            loop.call_soon_threadsafe(self.app.quit)
-        else:
+        elif not handed_to(core_of(self.app).machine.loop, self.app.quit):
             self.app.quit()
 
     def _exit(self, real: Any) -> None:
@@ -100,7 +98,7 @@ def bridge_of(app: SceneCoordinator) -> Bridge | None:
     return next((bridge for bridge in _bridges if bridge.app is app), None)
 
 
-def _running(call: str) -> Bridge:
+def running_bridge(call: str) -> Bridge:
     window = _private.active_window()
     found = (bridge for bridge in reversed(_bridges) if window in (None, bridge.window))
     if (bridge := next(found, None)) is None:
@@ -113,10 +111,10 @@ def _running(call: str) -> Bridge:
 
 def get_app() -> SceneCoordinator:
     """The coordinator that is running in arcade's window."""
-    return _running("get_app").app
+    return running_bridge("get_app").app
 
 
 def set_transition(transition: Transition | None) -> None:
     """Have `window.show_view` play `transition` from now on, or none."""
     check_transition_option(transition)
-    _running("set_transition").director.transition = transition
+    running_bridge("set_transition").director.transition = transition

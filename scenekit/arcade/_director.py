@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
-import contextvars
 import functools
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -12,20 +10,21 @@ from typing import Any, NamedTuple
 import arcade
 
 from scenekit._app.core import Core
-from scenekit._app.parts import parts_of
 from scenekit._base.errors import SceneError
 from scenekit._base.patching import patch
 from scenekit._base.registration import AppRegistration
+from scenekit._base.turns import handed_to
 from scenekit._stack.activity import Activity, Role, current
 from scenekit._stack.entry import ENTERED, Entry, entry_of
 from scenekit._stack.operation import SceneOperation
+from scenekit._stack.request import Request, plan
 from scenekit._stack.scene import Scene, is_hud, is_overlay
 from scenekit.arcade import _private
 from scenekit.arcade._belongings import belongings_of
 from scenekit.arcade._drawing import take_still
 from scenekit.arcade._events import Switchboard
 from scenekit.arcade._stage import Stage
-from scenekit.arcade._stay import Stay
+from scenekit.arcade._stay import Stay, stay_of
 
 
 class _Change(NamedTuple):
@@ -115,7 +114,7 @@ class Director:
             _private.set_current_view(self._window, None)
 
     def _find_current(self) -> None:
-        views = [s for s in map(_stay_of, self._core.machine.in_use) if s and s.is_view]
+        views = [s for s in map(stay_of, self._core.machine.in_use) if s and s.is_view]
         self.current = next(
             (s for s in reversed(views) if s.is_showing and not is_hud(s.entry.scene)), None
         )
@@ -127,10 +126,8 @@ class Director:
 
     def _navigate(self, view: Any) -> None:
         core, caller = self._core, current.get()
-        if (loop := core.machine.loop) and loop is not asyncio._get_running_loop():
-            if not loop.is_closed():  # A thread that has loaded the next view.
-                call = functools.partial(core.scope.call, "show_view", self._navigate, view)
-                loop.call_soon_threadsafe(call, context=contextvars.Context())
+        later = functools.partial(core.scope.call, "show_view", self._navigate, view)
+        if handed_to(core.machine.loop, later):  # A thread has loaded the next view.
             return
         is_made_up = caller and caller.role is Role.MADE_UP_RELEASE
         if self._is_taking_still or is_made_up or core.machine.is_closed:
@@ -162,10 +159,7 @@ class Director:
 
     def _replace_with(self, scene: Scene, caller: Activity | None) -> None:
         app, entries = self._core.app, self._core.machine.entries
-        keep = len(entries)
-        while keep and is_hud(entries[keep - 1].scene):
-            keep -= 1
-        keep, target = max(0, keep - 1), None
+        keep, target = plan(Request("replace", (scene,)), entries, len(entries)).keep, None
         asker = caller.owner if caller and isinstance(caller.owner, Entry) else None
         if asker and asker in entries[:keep] and not is_hud(asker.scene):
             keep, target = entries.index(asker), asker.scene  # It runs on beneath another.
@@ -178,7 +172,7 @@ class Director:
         if operation.done:
             preload.dispose()
         else:
-            change = _Change(operation, _stay_of(entry_of(scene)), preload, [])
+            change = _Change(operation, stay_of(entry_of(scene)), preload, [])
             self._begin(change, keep, transition)
 
     def _begin(self, change: _Change, keep: int, transition: Any) -> None:
@@ -193,7 +187,7 @@ class Director:
                 older.preload.dispose()
         # Those that were on their way in are cancelled by now, or will be replaced in turn.
         coming = [e for e in self._core.machine.in_use if e.is_arriving and e.depth is None]
-        stays = [s for s in map(_stay_of, leaving + coming) if s and s.is_view and s.is_showing]
+        stays = [s for s in map(stay_of, leaving + coming) if s and s.is_view and s.is_showing]
         for stay in stays:
             self._hold_picture(stay, change.arriving, transition)
         look = None
@@ -234,14 +228,9 @@ class Director:
         if (arriving := change.arriving) and arriving.is_showing:
             call("on_hide_view", self.leave, arriving)
         for entry in change.hidden:
-            stay = _stay_of(entry)
+            stay = stay_of(entry)
             if stay and stay.is_view and not stay.is_showing and entry.depth is not None:
                 entry.call("on_show_view", self._show_view, stay)
-
-
-def _stay_of(entry: Entry) -> Stay | None:
-    guest = parts_of(entry).guest
-    return guest if isinstance(guest, Stay) else None
 
 
 @contextmanager

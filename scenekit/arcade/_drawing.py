@@ -10,7 +10,6 @@ from arcade.camera.default import ViewportProjector
 from pyglet import gl
 from pyglet.math import Mat4
 
-from scenekit._app.parts import parts_of
 from scenekit._backend.ports import Paint
 from scenekit._backend.pyglet.canvas import COPY, Canvas
 from scenekit._backend.pyglet.renderer import PygletRenderer
@@ -21,7 +20,7 @@ from scenekit._stack.entry import Entry, entry_of
 from scenekit._stack.scene import Scene, is_overlay
 from scenekit.arcade._pixels import counts_pixels
 from scenekit.arcade._stage import Stage
-from scenekit.arcade._stay import Stay
+from scenekit.arcade._stay import Stay, stay_of
 
 _ENLARGE = COPY._replace(sharp=False)
 
@@ -29,8 +28,8 @@ _ENLARGE = COPY._replace(sharp=False)
 class ArcadeCanvas(Canvas):
     def draw_world(self, area: Area, view: Mat4 | None, draw: Callable[[], object]) -> None:
         scene = getattr(draw, "__self__", None)
-        stay = parts_of(entry_of(scene)).guest if isinstance(scene, Scene) else None
-        if not isinstance(stay, Stay):
+        stay = stay_of(entry_of(scene)) if isinstance(scene, Scene) else None
+        if stay is None:
             super().draw_world(area, view, draw)
         elif stay.is_showing:
             self._draw_showing(stay, area, view, draw)
@@ -47,34 +46,36 @@ class ArcadeCanvas(Canvas):
         self, stay: Stay, area: Area, view: Mat4 | None, draw: Callable[[], object]
     ) -> None:
         window = stay.stage.window
-        if counts_pixels(window.ctx) and not stay.stage.screen.is_exact:
+        if counts_pixels(window.ctx):
             ratio = window.get_pixel_ratio()
             exact = Area((0, 0, *(int(side * ratio) for side in area.size)), area.size)  # type: ignore[arg-type]
             if self._framebuffer or area.pixels != exact.pixels:
                 self._draw_exactly(stay, area, exact, view, draw)
                 return
-        whole = attrs.evolve(area, clip=None) if area.clip else area  # arcade's scissor box clips.
-        super().draw_world(whole, view, lambda: _draw(stay, area, view, draw))
+        _draw_directly(self, stay, area, view, draw)
 
     def _draw_exactly(
         self, stay: Stay, area: Area, exact: Area, view: Mat4 | None, draw: Callable[[], object]
     ) -> None:
         """In a picture of the size that the game takes its window to have."""
         scene: Any = stay.entry.scene
-        screen, is_opaque = stay.stage.screen, stay.pane.is_main and not is_overlay(scene)
+        is_opaque = stay.pane.is_main and not is_overlay(scene)
 
         def paint(canvas: Any) -> None:
             if is_opaque:
                 canvas.clear(Viewport(exact, exact), scene.clear_color)
-            canvas.draw_world(exact, view, draw)
+            _draw_directly(canvas, stay, exact, view, draw)
 
-        screen.is_exact = True
-        try:
-            picture = self.paint(exact, paint, opaque=is_opaque, smooth=False)
-        finally:
-            screen.is_exact = False
+        picture = self.paint(exact, paint, opaque=is_opaque, smooth=False)
         self.show(area, picture, [_ENLARGE], replace=is_opaque)
         stay.pane.renderer.give_back(picture)
+
+
+def _draw_directly(
+    canvas: Canvas, stay: Stay, area: Area, view: Mat4 | None, draw: Callable[[], object]
+) -> None:
+    whole = attrs.evolve(area, clip=None) if area.clip else area  # arcade's scissor box clips.
+    canvas.draw_world(whole, view, lambda: _draw(stay, area, view, draw))
 
 
 def _draw(stay: Stay, area: Area, view: Mat4 | None, draw: Callable[[], object]) -> None:
@@ -120,11 +121,8 @@ class ArcadeRenderer(PygletRenderer):
             return
         self.activate()
         ctx, actor = stage.window.ctx, stage.actor
-        framebuffer, was_painting, stage.is_painting = (
-            ctx.active_framebuffer,
-            stage.is_painting,
-            True,
-        )
+        framebuffer, was_painting = ctx.active_framebuffer, stage.is_painting
+        stage.is_painting = True
         stage.turn_to(None)
         stage.screen.use()
         gl.glDisable(gl.GL_SCISSOR_TEST)

@@ -68,7 +68,6 @@ class Screen(OpenGLDefaultFrameBuffer):
     area: Area  # Where the scene is in the framebuffer.
     is_drawing = False
     is_see_through = False
-    is_exact = False  # Whether it is a picture with just the pixels that the game expects.
     _viewport: Rect
     _scissor: Rect | None
 

@@ -16,7 +16,7 @@ from scenekit._base.errors import SceneError, log
 from scenekit._stack.request import check_transition_option
 from scenekit._stack.scene import Scene
 from scenekit.arcade import _private
-from scenekit.arcade._bridge import Bridge, bridge_of, get_app
+from scenekit.arcade._bridge import Bridge, running_bridge
 from scenekit.arcade._scenes import ViewScene
 from scenekit.transitions._catalogue import Fade
 
@@ -38,7 +38,7 @@ def run(
         options: As for `scenekit.run`, such as `virtual_size` or `name`.
     """
     check_transition_option(transition)
-    window = options.pop("window", None) or (_private.active_window())
+    window = options.pop("window", None) or _private.active_window()
     if window is None and view is None:
         raise SceneError(
             "run() has nothing to show. Open an arcade.Window, or pass a view's class."
@@ -50,14 +50,12 @@ def run(
     bridges: list[Bridge] = []
 
     def first() -> Any:
-        bridge = bridge_of(get_app())
-        assert bridge is not None
-        bridges.append(bridge)
+        bridges.append(bridge := running_bridge("run"))
         bridge.director.transition = Fade() if transition is DEFAULT else transition
         bridge.board.frame_time = 1 / options.get("fps", 60)
         given: Any = view() if callable(view) and not isinstance(view, Scene) else view
         each = given if isinstance(given, list | tuple) else [given or bridge.window]
-        if get_app().scenes.transitioning:  # It has called `show_view` itself.
+        if bridge.app.scenes.transitioning:  # It has called `show_view` itself.
             return None
         return [ViewScene(e) if isinstance(e, arcade.View | arcade.Window) else e for e in each]
 

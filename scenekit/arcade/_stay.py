@@ -121,3 +121,8 @@ class Stay(Actor, Holding):
         if is_news:
             self._board.told_size = size
             self._board.offer(None, "on_resize", size, to_window=True)
+
+
+def stay_of(entry: Entry) -> Stay | None:
+    guest = parts_of(entry).guest
+    return guest if isinstance(guest, Stay) else None

@@ -99,7 +99,7 @@ class Canvas:
             draw()
 
     def draw_flat(self, area: Area, batch: Batch) -> None:
-        Canvas.draw_world(self, area, None, batch.draw)
+        self.draw_world(area, None, batch.draw)
 
     def clear(self, viewport: Viewport, color: Color | None) -> None:
         is_barred = viewport.scenes.pixels != viewport.whole.pixels
