@@ -98,6 +98,44 @@ def test_ctrl_c_hides_the_view(launch, game):
     assert game.ends() == (0, ["hide Menu True", "the script went on None"])
 
 
+TWO_VIEWS = """
+import arcade
+
+import scenekit.arcade
+from scenekit.transitions import Iris
+
+
+class First(arcade.View):
+    def on_update(self, delta_time):
+        scenekit.arcade.get_app().scenes.add_observer(lambda event: print(event.type))
+        self.window.show_view(Second())
+
+
+class Second(arcade.View):
+    def on_update(self, delta_time):
+        if not scenekit.arcade.get_app().scenes.transitioning:
+            arcade.exit()
+
+
+arcade.Window(64, 64, antialiasing=False)
+"""
+
+
+@pytest.mark.parametrize(
+    ("start", "command", "plays"),
+    [
+        ("scenekit.arcade.run(First())", [], True),
+        ("scenekit.arcade.run(First, transition=Iris())", [], True),
+        ("scenekit.arcade.run(First(), transition=None)", [], False),
+        ("arcade.run(First())", ["-m", "scenekit.arcade", "--transition", "slide"], True),
+    ],
+)
+def test_show_view_plays_a_transition_unless_told_none(launch, tmp_path, start, command, plays):
+    (script := tmp_path / "game.py").write_text(TWO_VIEWS + start)
+    events = ["transition_start", "commit", "transition_end"] if plays else ["commit"]
+    assert launch(*command, script).ends() == (0, events)
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
