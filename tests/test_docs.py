@@ -5,6 +5,7 @@ import inspect
 import re
 import sys
 import types
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -16,13 +17,30 @@ from scenekit import AppScene
 from scenekit.testing import Pilot
 
 ROOT = Path(__file__).parents[1]
+DOCS = ROOT / "docs"
+LIBRARIES = {"moderngl": ["moderngl"], "imgui": ["imgui_bundle", "OpenGL"]}
 
 
 def blocks(page):
     return re.findall(r"^```python\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE)
 
 
-PAGES = [page for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))) if blocks(page)]
+def needs_arguments(scene):
+    """Such a scene is played only if another scene of its page leads to it."""
+    try:
+        inspect.signature(scene).bind()
+    except TypeError:
+        return True
+    return False
+
+
+def skip_without_its_library(page):
+    for module in LIBRARIES.get(page.stem, ()):
+        if not find_spec(module):
+            pytest.skip(f"It needs {module}.")
+
+
+PAGES = [page for page in (ROOT / "README.md", *sorted(DOCS.rglob("*.md"))) if blocks(page)]
 
 
 @pytest.fixture
@@ -39,8 +57,11 @@ def new_pilot(tmp_path):
 
 
 @pytest.mark.filterwarnings("ignore:draw_text is an extremely slow")
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix().removeprefix("docs/")
+)
 async def test_the_code_on_a_page(page, new_pilot, monkeypatch, request):
+    skip_without_its_library(page)
     if page.stem == "arcade":
         request.getfixturevalue("arcade_windows")
     module = types.ModuleType("game")
@@ -60,6 +81,8 @@ async def test_the_code_on_a_page(page, new_pilot, monkeypatch, request):
             async with new_pilot() as pilot:
                 await value(*[pilot][: len(inspect.signature(value).parameters)])
         elif isinstance(value, type) and issubclass(value, AppScene) and value.__module__ == "game":
+            if needs_arguments(value):
+                continue
             async with new_pilot() as pilot:
                 await pilot.app.boot(value())
                 for key in ("space", "ctrl+s", "enter", "right", "escape", "escape"):
