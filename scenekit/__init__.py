@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     from scenekit._assets.scope import AssetCache as AssetCache
     from scenekit._assets.scope import AssetScope as AssetScope
     from scenekit._assets.sheets import Sheet as Sheet
+    from scenekit._assets.tilemap import MapObject as MapObject
+    from scenekit._assets.tilemap import TileMap as TileMap
     from scenekit._audio.audio import AppAudio as AppAudio
     from scenekit._audio.audio import Audio as Audio
     from scenekit._audio.audio import SoundInfo as SoundInfo
@@ -82,6 +84,7 @@ else:
         "Layer": "_app.layers",
         "LoadStep": "_assets.progress",
         "LoadingScene": "_app.loading",
+        "MapObject": "_assets.tilemap",
         "PhasedTransition": "transitions._base",
         "SaveError": "_saves.errors",
         "SaveOperation": "_app.saving",
@@ -99,6 +102,7 @@ else:
         "Snapshot": "_tools.snapshot",
         "SoundInfo": "_audio.audio",
         "StackEvent": "_stack.change",
+        "TileMap": "_assets.tilemap",
         "Timer": "_time.clock",
         "Transition": "transitions._base",
         "TransitionContext": "transitions._context",
@@ -115,7 +119,7 @@ else:
         if name in _HOMES:
             globals()[name] = getattr(importlib.import_module(f"scenekit.{_HOMES[name]}"), name)
             return globals()[name]
-        if name in ("easing", "filters", "testing", "transitions"):
+        if name in ("easing", "filters", "testing", "transitions", "ui"):
             return importlib.import_module(f"scenekit.{name}")
         raise AttributeError(f"module 'scenekit' has no attribute {name!r}")
 

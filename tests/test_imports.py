@@ -12,7 +12,7 @@ SOURCES = {path: ast.parse(path.read_text("utf-8")) for path in PACKAGE.rglob("*
 # Each may import only those before it.
 ORDER = (
     *("_base", "easing", "_stack", "_time", "_backend", "_input", "_saves", "_assets"),
-    *("_audio", "_shaders", "filters", "transitions", "_app", "testing", "_tools"),
+    *("_audio", "_shaders", "filters", "transitions", "_app", "ui", "testing", "_tools"),
     *("_run", "arcade", "dev", "_pytest_plugin", "__main__", "__init__"),
 )
 
@@ -92,8 +92,10 @@ def test_few_private_names_cross_files():
 def test_every_type_that_a_public_call_returns_is_public():
     import scenekit.testing
     import scenekit.transitions
+    import scenekit.ui
 
-    public = {*scenekit.__all__, *scenekit.transitions.__all__, *scenekit.testing.__all__}
+    modules = scenekit, scenekit.transitions, scenekit.testing, scenekit.ui
+    public = {name for module in modules for name in module.__all__}
     classes = [
         n for tree in SOURCES.values() for n in ast.walk(tree) if isinstance(n, ast.ClassDef)
     ]

@@ -50,6 +50,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
     from pyglet.input.base import ControllerManager
 
+    from scenekit._app.theme import Theme
     from scenekit._assets.scope import AssetCache
     from scenekit._saves.reading import Migrations
     from scenekit._saves.store import SaveStore
@@ -77,6 +78,8 @@ class SceneCoordinator(Navigator):
             or `quit` has been called.
         on_conflict: What a navigation does to one in flight, unless it says otherwise.
         bindings: Inputs for actions that every scene has. They add to `accept` and `back`.
+        player_bindings: The keys that further players start with, as in `{1: {"move": "arrows"}}`.
+        menu_theme: The look of every `scenekit.ui.Menu` that has none of its own.
         dead_zone: How far a stick or trigger moves before it counts.
         gamepads: `False` ignores gamepads. The game's own `ControllerManager` supplies them.
         suspend_unfocused: Suspend the game while its window is minimised or lacks the focus.
@@ -106,6 +109,8 @@ class SceneCoordinator(Navigator):
         shutdown_timeout: float = 5.0,
         on_conflict: OnConflict = "cancel",
         bindings: Mapping[str, Inputs] | None = None,
+        player_bindings: Mapping[int, Mapping[str, Inputs]] | None = None,
+        menu_theme: Theme | None = None,
         dead_zone: float = 0.2,
         gamepads: bool | ControllerManager = True,
         suspend_unfocused: bool = False,
@@ -127,12 +132,11 @@ class SceneCoordinator(Navigator):
         """The pyglet window, if there is one."""
         self.clock = GameClock()
         """App-wide game time, which transitions follow. No scene change pauses it."""
-        self.input = InputRouter(bindings, dead_zone=dead_zone)
+        self.input = InputRouter(bindings, player_bindings=player_bindings, dead_zone=dead_zone)
         """App-wide input contexts, and rebinding."""
         self.failure: BaseException | None = None
         """The exception behind the `failure` state."""
 
-        self._save_dir = save_dir
         self._save_options: dict[str, Any] = {
             "version": save_version,
             "migrations": migrations,
@@ -149,6 +153,8 @@ class SceneCoordinator(Navigator):
             max_dt=max_dt,
             suspend_unfocused=suspend_unfocused,
             gamepads=gamepads,
+            save_dir=save_dir,
+            menu_theme=menu_theme,
         )
         super().__init__(core.machine, on_conflict)
         self.scenes = core.main.layer
@@ -173,6 +179,15 @@ class SceneCoordinator(Navigator):
     def size(self) -> Size:
         """Width and height in the scenes' own pixels."""
         return self._core.main.size
+
+    @property
+    def fullscreen(self) -> bool:
+        """Whether the window fills the screen. Assign to it. With no window, it is only noted."""
+        return self._core.backend.platform.fullscreen
+
+    @fullscreen.setter
+    def fullscreen(self, fullscreen: bool) -> None:
+        self._core.backend.platform.fullscreen = bool(fullscreen)
 
     def add_observer(self, observer: Callable[[AppState], object]) -> AppRegistration:
         """Call `observer` with each state from now on, repeats included."""
@@ -333,13 +348,9 @@ class SceneCoordinator(Navigator):
         from scenekit._saves.store import SaveStore, clerk_of
 
         core = self._core
-        options = {**self._save_options, "on_error": core.errors.report_failed_write}
-        if self._save_dir is not None:
-            store = SaveStore(self._save_dir, **options)
-        elif self.name:
-            store = SaveStore.for_game(self.name, **options)
-        else:
+        if (folder := core.settings.saves_folder) is None:
             raise SceneError('app.saves needs a folder. Pass name="mygame", or save_dir=.')
+        store = SaveStore(folder, **self._save_options, on_error=core.errors.report_failed_write)
         core.saving.clerk = clerk = clerk_of(store)
         clerk.before_write = core.instrument.save_began
         clerk.stage = MainStage(core.machine, core.compositor)

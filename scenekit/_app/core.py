@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import os
 from collections.abc import Callable
 from contextlib import ExitStack
 from time import perf_counter
@@ -17,6 +18,7 @@ from scenekit._app.mounting import Mounter
 from scenekit._app.pane import Pane
 from scenekit._app.parts import Services, parts_of
 from scenekit._app.saving import Saving
+from scenekit._app.settings import Settings
 from scenekit._app.states import AppState, States
 from scenekit._audio.channel import Channel
 from scenekit._audio.mixer import Mixer
@@ -38,6 +40,7 @@ from scenekit._time.frames import Frames
 
 if TYPE_CHECKING:
     from scenekit._app.coordinator import SceneCoordinator
+    from scenekit._app.theme import Theme
 
 
 _UNSEEN = ("tidy", "cover")  # These make no state of their own.
@@ -79,9 +82,14 @@ class Core(Owner):
         max_dt: float,
         suspend_unfocused: bool,
         gamepads: object,
+        save_dir: str | os.PathLike[str] | None,
+        menu_theme: Theme | None,
     ) -> None:
         self.app, self.backend, self.instrument = app, backend, instrument
-        self.frames = Frames(max_dt)
+        self.frames, self.menu_theme = Frames(max_dt), menu_theme
+        self.settings = Settings(
+            app, save_dir, instrument.save_began, lambda flush: self.defer(flush, Release.DEVICES)
+        )
         self.errors = AppErrorPolicy(on_error, lambda: self.machine, self._crashed)
         self.collector = Collector()
         self.saving = Saving(self.errors, self._scopes)
@@ -176,6 +184,7 @@ class Core(Owner):
             self.states.set(AppState.shutdown, operation.fail)
         elif kind not in _UNSEEN and not self._booted:
             self._booted = True
+            self.settings.restore()
             self.states.set(AppState.boot, operation.fail)
         if kind in ("start", "replace", "reset"):
             self.states.set(AppState.load, operation.fail)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, Generic, overload
 
@@ -228,6 +229,23 @@ class AppScene(Scene, Generic[Result]):
         holding = chain.add(filter)
         holding.lifetime = holding_lifetime(entry)
         return entry.hold(holding)
+
+    def look_at(
+        self, x: float, y: float, *, zoom: float = 1.0, within: tuple[float, float] | None = None
+    ) -> None:
+        """Set `view` so that a point of the world is in the middle of the scene.
+
+        With `within`, the world's width and height, the camera stops at the world's edges. A world
+        that is smaller than the scene is centred.
+        """
+        if not 0 < zoom < math.inf:
+            raise ValueError(f"zoom must be above zero, such as 2 to double sizes, not {zoom!r}.")
+        size, middle = host_of(self, "look_at()").size, [x, y]
+        for axis, side in enumerate(within or ()):
+            half = min(side, size[axis] / zoom) / 2
+            middle[axis] = max(half, min(middle[axis], side - half))
+        x, y = (side / 2 - at * zoom for side, at in zip(size, middle, strict=True))
+        self.view = objects.camera(x, y, zoom)
 
     def to_screen(self, x: float, y: float) -> Vec2:
         """Where the camera shows a point of the world, in the scene's own pixels."""

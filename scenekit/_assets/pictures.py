@@ -46,10 +46,25 @@ def decode_image(file: AssetFile, style: Style) -> Pictures:
 
 
 def decode_tiles(
-    file: AssetFile, style: Style, size: tuple[int, int], margin: int, spacing: int
+    file: AssetFile,
+    style: Style,
+    size: tuple[int, int] | None,
+    margin: int,
+    spacing: int,
+    hidden: tuple[int, ...] | None,
 ) -> Pictures:
+    """With no `size` it is one tile. `hidden` is a colour that stands for nothing."""
     with open_image(file.read()) as opened:
         image = as_shown(opened)
+    if hidden:
+        from PIL import ImageChops
+
+        keyed = image.convert("RGB")
+        keyed.info["transparency"] = hidden
+        image.putalpha(
+            ImageChops.darker(*(i.getchannel("A") for i in (image, keyed.convert("RGBA"))))
+        )
+    size = size or image.size
     lefts, tops = (
         range(margin, whole - part + 1, part + spacing)
         for whole, part in zip(image.size, size, strict=True)

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from pyglet.media import Source
 
     from scenekit._assets.sheets import Anchor, Sheet
+    from scenekit._assets.tilemap import TileMap
 
 T = TypeVar("T")
 _AT_ONCE = 200  # The files that are asked for before a frame gets its turn.
@@ -109,9 +110,7 @@ class AssetScope:
                 "tiles() needs a size such as (16, 16), and a margin and a spacing of 0 or more, "
                 f"not {size!r}, {margin!r} and {spacing!r}."
             )
-        options = nearest, atlas, tuple(size), margin, spacing
-        loader = self._cache.loaders.pictures(pictures.decode_tiles, *options)
-        return list(await self.load(path, loader))
+        return await cut_up(self, path, nearest, atlas, tuple(size), margin, spacing, None)
 
     async def animation(
         self, path: AssetPath, *, nearest: bool = False, atlas: bool = True, loop: bool = True
@@ -133,6 +132,12 @@ class AssetScope:
         loader = self._cache.loaders.pictures(decode_sheet, nearest, atlas, check_anchor(anchor))
         sheet: Sheet = await self.load(path, loader)
         return sheet
+
+    async def tilemap(self, path: AssetPath, *, nearest: bool = False) -> TileMap:
+        """A TMX or JSON map from Tiled, with its tilesets. Each call gets objects of its own."""
+        from scenekit._assets.tilemap import map_loader
+
+        return await self.load(path, map_loader(nearest))
 
     async def sound(self, path: AssetPath) -> Source:
         """A WAV, OGG, MP3 or FLAC file, decoded in full. Any number of players can play it."""
@@ -262,6 +267,13 @@ async def load_all(scope: AssetScope, paths: list[AssetPath], loader: AssetLoade
     """In parallel, through a loader that has no `link`."""
     with no_full_collections() if len(paths) > _MANY else contextlib.nullcontext():
         return [asset.value for asset in await scope._load(paths, loader)]
+
+
+async def cut_up(scope: AssetScope, path: AssetPath, *options: Any) -> list[Texture]:
+    """`options` are `nearest`, `atlas` and those of `decode_tiles`."""
+    return list(
+        await scope.load(path, scope._cache.loaders.pictures(pictures.decode_tiles, *options))
+    )
 
 
 def _raise_first_error(assets: list[Asset]) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from scenekit._backend.ports import GetBatch, Paint, Picture, Step, Steps
+from scenekit._backend.sketch import Sketch
 from scenekit._backend.viewport import Area, Viewport
 from scenekit._base.color import Color
 from scenekit._base.images import Pixels
@@ -44,6 +45,17 @@ class _Blank:
         pass
 
 
+class _BlankEasel:
+    def measure(self, text: str, font: str | None, size: int) -> float:
+        return len(text) * size * 0.55
+
+    def draw(self, sketch: Sketch, scale: tuple[float, float]) -> None:
+        pass
+
+    def close(self) -> None:
+        pass
+
+
 class HeadlessRenderer:
     has_gl = False
 
@@ -76,6 +88,9 @@ class HeadlessRenderer:
 
     def add_label(self, batch: GetBatch, order: int, **style: Any) -> Any:
         return _Blank()
+
+    def make_easel(self) -> _BlankEasel:
+        return _BlankEasel()
 
     def max_side(self) -> int:
         return 16384

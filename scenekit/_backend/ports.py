@@ -8,6 +8,7 @@ from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias, TypeVar
 
+from scenekit._backend.sketch import Sketch
 from scenekit._backend.viewport import Area, Size, Viewport
 from scenekit._base.color import Color
 from scenekit._base.images import Pixels
@@ -51,6 +52,7 @@ class Platform(Protocol):
     """The window, its events and the frames."""
 
     window: Any
+    fullscreen: bool
 
     def measure(self) -> tuple[Size, Size]:
         """The window's size, in points and in pixels."""
@@ -168,6 +170,18 @@ class Canvas(Protocol):
 Paint: TypeAlias = Callable[[Canvas], None]
 
 
+class Easel(Protocol):
+    """Draws a sketch on each frame, and keeps whatever has not changed since the last."""
+
+    def measure(self, text: str, font: str | None, size: int) -> float:
+        """The width of one line."""
+
+    def draw(self, sketch: Sketch, scale: tuple[float, float]) -> None:
+        """`scale` is the size of a scene pixel."""
+
+    def close(self) -> None: ...
+
+
 class TextureStore(Protocol):
     """The images that a game has loaded."""
 
@@ -209,6 +223,8 @@ class Renderer(Protocol):
     def add_disc(self, batch: GetBatch, x: float, y: float, radius: float, color: Color) -> Any: ...
 
     def add_label(self, batch: GetBatch, order: int, **style: Any) -> Any: ...
+
+    def make_easel(self) -> Easel: ...
 
     def max_side(self) -> int: ...
 

@@ -40,6 +40,7 @@ class Keyboard:
             self._held[key.code] = stroke = Stroke(source, symbol, True)
             strokes.append(stroke)
             if source.position:
+                self._places.pop(source.control, None)  # The newest goes last.
                 self._places[source.control] = source.position
         return strokes
 
@@ -82,6 +83,11 @@ class Keyboard:
     def place_of(self, control: str) -> str:
         """One name for a key, whether it is given by its letter or by its position."""
         return self._places.get(control, control)
+
+    def label_of(self, control: str) -> str:
+        """What is printed on the key in a position, as far as the keys pressed so far show."""
+        labels = (label for label, place in reversed(self._places.items()) if place == control)
+        return next(labels, control.removeprefix("pos:"))
 
 
 @functools.lru_cache(512)

@@ -118,8 +118,9 @@ class Actions:
 class Keymap:
     def __init__(self, shared: Table, place_of: Callable[[str], str]) -> None:
         self.changes: Changes = {}
-        self._shared, self._place_of = merge(DEFAULTS, shared), place_of
-        self._declared = self._shared  # With those of every context so far.
+        self.defaults: Changes = {}  # The game's own, beneath those of the players.
+        self.shared, self._place_of = merge(DEFAULTS, shared), place_of
+        self._declared = self.shared  # With those of every context so far.
         self._cache: dict[int, tuple[Table, Actions]] = {}
 
     def actions(self, own: Table) -> Actions:
@@ -136,14 +137,15 @@ class Keymap:
 
     def alone(self, own: Table) -> Actions:
         """Without the app's bindings."""
-        return Actions(own, self.changes, self._place_of)
+        kept = {change: new for change, new in self.defaults.items() if change not in self.changes}
+        return Actions(own, kept | self.changes, self._place_of)
 
     def change(self, changes: Changes) -> None:
         self.changes = changes
         self._cache.clear()
 
     def _resolve(self, own: Table) -> Actions:
-        return self.alone(merge(self._shared, own))
+        return self.alone(merge(self.shared, own))
 
 
 def unknown_action(action: str, known: Mapping[str, object]) -> ValueError:

@@ -6,10 +6,19 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import overload
 
-from scenekit._input.bindings import Binding, Inputs, is_list, parse_inputs, parse_table
+from scenekit._input.bindings import (
+    Binding,
+    Inputs,
+    is_list,
+    parse_binding,
+    parse_inputs,
+    parse_table,
+)
 from scenekit._input.capture import Capture
 from scenekit._input.dispatcher import Dispatcher
 from scenekit._input.keymap import Change, Changes
+from scenekit._input.labels import describe
+from scenekit._input.seats import check_player
 
 # A change is stored under a name such as "jump", or "player 1: jump (keyboard)".
 _DEVICE = "(?:keyboard|mouse|pad)"
@@ -38,6 +47,11 @@ class InputBindings:
     def inputs(self, action: str) -> list[str]:
         """The names of the inputs that stand for `action` now."""
         return [b.text for b in self._keymap.all_actions().bindings(action, self._player)]
+
+    def describe(self, action: str) -> list[str]:
+        """The same inputs as a player would call them, such as `["Space", "Pad A"]`."""
+        label_of = self._dispatcher.shared.devices.keyboard.label_of
+        return [describe(parse_binding(text), label_of) for text in self.inputs(action)]
 
     def clashes(self, inputs: Inputs) -> list[str]:
         """The actions that already use any of `inputs`. Keys clash with other players' too."""
@@ -86,6 +100,15 @@ def _check_shape(action: str, new: Iterable[Binding], usual: tuple[Binding, ...]
                 f"It needs {usual[0].shape}, such as {usual[0].text!r}. An axis is written "
                 "negative/positive, and a vector left/right/down/up."
             )
+
+
+def defaults(player_bindings: Mapping[int, Mapping[str, Inputs]]) -> Changes:
+    """Each replaces the inputs of its own devices, so a player who is given keys keeps a pad."""
+    return {
+        Change(action, check_player(player), frozenset().union(*(b.devices for b in new))): new
+        for player, bindings in player_bindings.items()
+        for action, new in parse_table(bindings).items()
+    }
 
 
 def export(changes: Changes) -> dict[str, list[str]]:

@@ -20,10 +20,15 @@ class InputRouter(InputBindings):
     """A stack of contexts, and the players' changes to their bindings."""
 
     def __init__(
-        self, bindings: Mapping[str, Inputs] | None = None, *, dead_zone: float = 0.2
+        self,
+        bindings: Mapping[str, Inputs] | None = None,
+        *,
+        player_bindings: Mapping[int, Mapping[str, Inputs]] | None = None,
+        dead_zone: float = 0.2,
     ) -> None:
         super().__init__(Dispatcher(Shared(parse_table(bindings), dead_zone)), None)
         self.set_repeat()
+        self._keymap.defaults = rebinding.defaults(player_bindings or {})
 
     @property
     def mouse(self) -> tuple[float, float]:

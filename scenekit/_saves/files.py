@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
-import re
 from collections.abc import Collection, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
@@ -17,12 +15,10 @@ from scenekit._saves.codec.errors import MAX_BYTES, TooLarge
 from scenekit._saves.codec.layout import parse, parse_without, text_of
 from scenekit._saves.codec.plain import upgrade
 from scenekit._saves.errors import slot_error
+from scenekit._saves.names import digest
 
 FORMAT = 2
 PARTS = ("summary", "type", "place", "data", "thumbnail")  # In the file's order.
-
-# Names that mean the same on every file system. Windows reserves the names of some devices.
-_PLAIN_NAME = re.compile(r"(?!(?:con|prn|aux|nul|com\d|lpt\d)$)[a-z0-9_][a-z0-9_-]{0,63}")
 
 
 @attrs.frozen
@@ -41,17 +37,6 @@ class Save:
 class Damage:
     raw: bytes
     reason: str
-
-
-def digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:16]
-
-
-def stem_for(name: str) -> str:
-    if _PLAIN_NAME.fullmatch(name):
-        return name
-    readable = "-".join(re.findall(r"[a-z0-9]+", name.lower()))[:32]
-    return f"{readable}~{digest(name.encode('utf-8', 'surrogatepass'))}"
 
 
 def _render(fields: Mapping[str, bytes]) -> bytes:
@@ -149,8 +134,3 @@ class SlotFiles:
 
     def delete(self) -> None:
         disk.remove(self.main, self.previous)
-
-
-def save_files_in(folder: Path) -> list[Path]:
-    """Those of every slot, with their backups and damaged copies."""
-    return list(filter(Path.is_file, folder.glob("*.json*")))

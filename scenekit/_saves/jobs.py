@@ -68,9 +68,11 @@ class DiskJob(Pending[T]):
             self._watch(loop)  # It was asked for outside this loop.
         return super().__await__()
 
-    def _block(self) -> T:
-        self._outcome.claimed = True
-        return self._finish(self._future.result())
+
+def wait_for(job: DiskJob[T]) -> T:
+    """Block until it is done."""
+    job._outcome.claimed = True
+    return job._finish(job._future.result())
 
 
 class Known(Future[T]):

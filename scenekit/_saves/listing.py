@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING, Any
 from scenekit._saves import disk, thumbnails
 from scenekit._saves.codec import kinds
 from scenekit._saves.errors import SaveError, explained
-from scenekit._saves.files import Damage, Save, SlotFiles, stem_for
+from scenekit._saves.files import Damage, Save, SlotFiles
+from scenekit._saves.names import stem_for
 from scenekit._saves.reading import read_summary
 
 if TYPE_CHECKING:

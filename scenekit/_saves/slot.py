@@ -11,7 +11,8 @@ from scenekit._saves.codec import kinds
 from scenekit._saves.codec.snapshot import Snapshot
 from scenekit._saves.drafts import Draft, Keys, Order
 from scenekit._saves.errors import slot_error
-from scenekit._saves.files import Save, SlotFiles, digest
+from scenekit._saves.files import Save, SlotFiles
+from scenekit._saves.names import digest
 from scenekit._stack.scene import Scene
 
 MISSING = object()

@@ -5,7 +5,6 @@ from __future__ import annotations
 import functools
 import os
 from collections.abc import Callable, Hashable, Sequence
-from pathlib import Path
 from typing import Any, Self, TypeVar, overload
 
 from scenekit._base.errors import log
@@ -17,10 +16,11 @@ from scenekit._saves.codec import kinds
 from scenekit._saves.codec.annotations import Given
 from scenekit._saves.drafts import Order
 from scenekit._saves.errors import SaveError
-from scenekit._saves.files import Save, SlotFiles, stem_for
-from scenekit._saves.jobs import DiskJob
+from scenekit._saves.files import Save, SlotFiles
+from scenekit._saves.jobs import DiskJob, wait_for
 from scenekit._saves.ledger import Caller
 from scenekit._saves.listing import NamelessSlot, Slot, list_slots
+from scenekit._saves.names import find_folder, folder_of_game, stem_for
 from scenekit._saves.reading import Migrations
 from scenekit._saves.slot import MISSING, SlotState
 
@@ -33,13 +33,13 @@ class Slots(DiskJob[list[Slot]], Sequence[Slot]):
     """Await it for a list. Used as a list without `await`, it blocks until the disk answers."""
 
     def __getitem__(self, index: Any) -> Any:
-        return self._block()[index]
+        return wait_for(self)[index]
 
     def __len__(self) -> int:
-        return len(self._block())
+        return len(wait_for(self))
 
     def __eq__(self, other: object) -> bool:
-        return self is other or self._block() == other
+        return self is other or wait_for(self) == other
 
     __hash__ = DiskJob.__hash__
 
@@ -73,7 +73,7 @@ class SaveStore:
     ) -> None:
         if type(version) is not int or version < 0:
             raise ValueError(f"A save version is a whole number, such as 2, not {version!r}.")
-        self.directory = _find_folder(Path(directory))
+        self.directory = find_folder(directory)
         self.version, self.migrations = version, dict(migrations or {})
         self.place_migrations = dict(place_migrations or {})
         self.recovered: set[str] = set()
@@ -85,11 +85,7 @@ class SaveStore:
     @classmethod
     def for_game(cls, name: str, **options: Any) -> Self:
         """The store in the user's data folder for a game called `name`."""
-        import platformdirs
-
-        return cls(
-            platformdirs.user_data_path(stem_for(name), appauthor=False) / "saves", **options
-        )
+        return cls(folder_of_game(name), **options)
 
     def register(self, cls: type[T], dump: Callable[[T], Any], load: Callable[[Any], T]) -> None:
         """Store each `cls` as `dump(value)`, from which `load` must make it again."""
@@ -221,13 +217,6 @@ class SaveStore:
 def clerk_of(store: SaveStore) -> Clerk:
     """For the app, which saves the open slots."""
     return store._clerk
-
-
-def _find_folder(given: Path) -> Path:
-    folder = Path(os.path.expanduser(given))  # noqa: PTH111  pathlib's raises for "~saves".
-    # scenekit 0.1 took the tilde literally, and a player's saves may be there.
-    is_older = folder != given and os.path.isdir(given) and not os.path.isdir(folder)  # noqa: PTH112
-    return (given if is_older else folder).absolute()
 
 
 def _using(topic: Hashable, work: Callable[[], T]) -> Callable[[], T]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -266,4 +267,6 @@ class Roster:
         self._runner.instrument.hook_began(entry, name, is_defined)
         if not callable(hook):  # An attribute such as `self.exit = Door()`, set since the check.
             return lambda: check_hook(entry.scene, name)
+        if name == "load" and (prepare := getattr(entry.scene, "_scenekit_load", None)):
+            return functools.partial(prepare, hook)  # So that a subclass need not call `super`.
         return hook if is_defined else None

@@ -18,7 +18,7 @@ from scenekit._backend.pyglet.reuse import KeptWindow, forget_game
 from scenekit._base.classes import forget_classes
 from scenekit._base.origin import is_games_module
 from scenekit._base.patching import patch
-from scenekit._saves.files import save_files_in
+from scenekit._saves.names import save_files_in
 from scenekit._saves.store import SaveStore
 
 

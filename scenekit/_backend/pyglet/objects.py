@@ -10,7 +10,7 @@ from pyglet.math import Mat3, Mat4, Quaternion, Vec2, Vec3, Vec4
 from scenekit._base.images import Pixels
 
 if TYPE_CHECKING:
-    from pyglet.graphics import Batch
+    from pyglet.graphics import Batch, Group
 
     from scenekit._backend.pyglet.batches import GuestBatch
 
@@ -25,6 +25,10 @@ def vector(x: float, y: float) -> Vec2:
 
 def identity() -> Mat4:
     return Mat4()
+
+
+def camera(x: float, y: float, zoom: float) -> Mat4:
+    return Mat4(zoom, 0, 0, 0, 0, zoom, 0, 0, 0, 0, 1, 0, x, y, 0, 1)
 
 
 def snapped(view: Mat4) -> Mat4:
@@ -43,6 +47,12 @@ def make_batch() -> Batch:
     from pyglet.graphics import Batch
 
     return Batch()
+
+
+def make_group(order: int) -> Group:
+    from pyglet.graphics import Group
+
+    return Group(order)
 
 
 def lend_batch(host: Batch) -> GuestBatch:

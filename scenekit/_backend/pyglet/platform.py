@@ -39,6 +39,7 @@ class WindowlessPlatform:
     """It still serves pyglet's clock, its posted events and any windows of the game's own."""
 
     window: Any = None
+    fullscreen = False
 
     def __init__(self, size: Size) -> None:
         self._measured = size, size
@@ -97,6 +98,14 @@ class WindowPlatform(WindowlessPlatform):
         super().__init__(size)
         self.window = window
         self._frames = 0
+
+    @property
+    def fullscreen(self) -> bool:
+        return bool(self.window.fullscreen)
+
+    @fullscreen.setter
+    def fullscreen(self, fullscreen: bool) -> None:
+        self.window.set_fullscreen(fullscreen)
 
     def connect(self, send: Send, gamepads: object, undo: ExitStack) -> None:
         super().connect(send, gamepads, undo)

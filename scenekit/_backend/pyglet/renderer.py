@@ -116,6 +116,12 @@ class PygletRenderer:
     def add_label(self, batch: ports.GetBatch, order: int, **style: Any) -> Any:
         return pyglet.text.Label(batch=batch(), group=Group(order), **style)
 
+    def make_easel(self) -> ports.Easel:
+        from scenekit._backend.pyglet.easel import Easel
+
+        self.activate()
+        return Easel(self._window)
+
     # Assets. Their modules are imported late, since `pyglet.image` loads every codec.
 
     def max_side(self) -> int:

@@ -27,11 +27,15 @@ def set_owner(batch: Any, clock: GetClock | None) -> None:
     batch._scenekit_clock = clock
 
 
-def _owners_clock(sprite: Any) -> GameClock | None:
-    # A sprite schedules its first frame before it has a batch.
-    find = getattr(getattr(sprite, "_batch", None), "_scenekit_clock", None)
+def clock_of(batch: Any) -> GameClock | None:
+    find = getattr(batch, "_scenekit_clock", None)
     clock: GameClock | None = find and find()
     return clock
+
+
+def _owners_clock(sprite: Any) -> GameClock | None:
+    # A sprite schedules its first frame before it has a batch.
+    return clock_of(getattr(sprite, "_batch", None))
 
 
 class _Animation:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from time import perf_counter
 
-from scenekit._saves.files import save_files_in
+from scenekit._saves.names import SETTINGS, save_files_in
 from scenekit.testing._checks.allowing import Allowed
 from scenekit.testing._moves import Move
 from scenekit.testing._search.leaving import Ways
@@ -58,11 +58,15 @@ class Judge:
                 yield game._replace(saves=temporary)
             return
         folder = Path(given).expanduser()
-        before = {file: file.read_bytes() for file in save_files_in(folder)}
+
+        def files() -> list[Path]:
+            return save_files_in(folder) + save_files_in(folder / SETTINGS)
+
+        before = {file: file.read_bytes() for file in files()}
         try:
             yield game
         finally:
-            for file in save_files_in(folder):
+            for file in files():
                 if file not in before:
                     file.unlink()
             for file, content in before.items():

@@ -1,0 +1,100 @@
+"""The player's volumes, fullscreen and bindings, which are kept from one run to the next."""
+
+from __future__ import annotations
+
+import functools
+import os
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import attrs
+
+from scenekit._audio.volumes import Volumes
+from scenekit._base.errors import log
+from scenekit._saves.names import SETTINGS, find_folder, folder_of_game
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from scenekit._app.coordinator import SceneCoordinator
+    from scenekit._saves.store import SaveStore
+
+_SLOT = "settings"
+
+
+@attrs.define
+class Stored:
+    volumes: Volumes = attrs.Factory(Volumes)
+    fullscreen: bool | None = None  # Until the player chooses, it is as the game starts it.
+    bindings: dict[str, list[str]] = attrs.Factory(dict)
+
+
+class Settings:
+    """They have a store of their own, out of reach of the game's migrations and list of slots."""
+
+    _fullscreen: bool | None = None
+
+    def __init__(
+        self,
+        app: SceneCoordinator,
+        save_dir: str | os.PathLike[str] | None,
+        before_write: Callable[[str], None],
+        before_closing: Callable[[Callable[[], object]], None],
+    ) -> None:
+        self._app, self._save_dir = app, save_dir
+        self._before_write, self._before_closing = before_write, before_closing
+
+    @property
+    def saves_folder(self) -> Path | None:
+        if self._save_dir is not None:
+            return find_folder(self._save_dir)
+        return folder_of_game(self._app.name) if self._app.name else None
+
+    @functools.cached_property
+    def _store(self) -> SaveStore | None:
+        from scenekit._saves.store import SaveStore, clerk_of
+
+        if (folder := self.saves_folder) is None:
+            return None
+        store = SaveStore(folder / SETTINGS, on_error=_warn)
+        clerk_of(store).before_write = self._before_write
+        self._before_closing(store.flush)
+        return store
+
+    def restore(self) -> None:
+        """It blocks, so that the first frame is already as the player left it."""
+        self._started_fullscreen = self._app.fullscreen
+        if not (self._may_exist() and self._store and os.path.isdir(self._store.directory)):  # noqa: PTH112
+            return
+        from scenekit._saves.errors import SaveError
+        from scenekit._saves.jobs import wait_for
+
+        try:
+            if stored := wait_for(self._store.read(_SLOT, Stored)):
+                self._app.audio.volumes, self._fullscreen = stored.volumes, stored.fullscreen
+                if stored.fullscreen is not None:
+                    self._app.fullscreen = stored.fullscreen
+                self._app.input.import_bindings(stored.bindings)
+        except (SaveError, ValueError) as error:  # No reason to keep the player from the game.
+            log.warning("The player's settings could not all be restored. %s", error)
+
+    def _may_exist(self) -> bool:
+        """Importing the store would slow down the start of a game that has no settings."""
+        if "scenekit._saves.store" in sys.modules:
+            return True
+        return (folder := self.saves_folder) is not None and os.path.isdir(folder / SETTINGS)  # noqa: PTH112
+
+    def save(self) -> None:
+        app = self._app
+        if self._fullscreen is not None or app.fullscreen != self._started_fullscreen:
+            self._fullscreen = app.fullscreen
+        if self._store:
+            stored = Stored(app.audio.volumes, self._fullscreen, app.input.export_bindings())
+            self._store.write(_SLOT, stored)
+        else:
+            log.warning('The options cannot be kept. Pass name="mygame", or save_dir=, to the app.')
+
+
+def _warn(error: BaseException) -> None:
+    log.warning("The player's settings could not be saved. %s", error)

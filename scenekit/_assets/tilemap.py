@@ -1,0 +1,202 @@
+"""A map from Tiled, as a game sees it."""
+
+from __future__ import annotations
+
+import functools
+import math
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import attrs
+
+from scenekit._assets.files import AssetError, AssetFile
+from scenekit._assets.loaders import AssetLoader
+from scenekit._assets.tiled import Document, Plane, read_map
+from scenekit._assets.tilesets import load_image, load_tiles
+from scenekit._backend.pyglet import objects
+from scenekit._backend.tiles import NUMBER, Grid, Tile
+from scenekit._base.errors import nearest
+
+if TYPE_CHECKING:
+    from pyglet.graphics import Batch, Group
+    from pyglet.math import Vec2
+
+    from scenekit._assets.scope import AssetScope
+
+
+@attrs.define(eq=False)
+class MapObject:
+    """Something on an object layer. Its position is its bottom left corner, with y up."""
+
+    id: int
+    """Tiled's number for it, which stays the same as the map is edited."""
+    name: str
+    kind: str
+    """Its class in Tiled, or else that of its tile."""
+    layer: str
+    x: float
+    y: float
+    width: float
+    height: float
+    rotation: float
+    """In degrees, clockwise. The position and the size are from before it was turned."""
+    points: list[tuple[float, float]]
+    """The corners of a polygon or a polyline."""
+    properties: dict[str, Any]
+    sprite: Any = None
+    """For a tile object, the `Sprite` that `TileMap.show` has made."""
+
+    @property
+    def center(self) -> Vec2:
+        return objects.vector(self.x + self.width / 2, self.y + self.height / 2)
+
+    def contains(self, x: float, y: float, *, margin: float = 0) -> bool:
+        """Whether a point is within its rectangle, or within `margin` of that."""
+        return (
+            -margin <= x - self.x <= self.width + margin
+            and -margin <= y - self.y <= self.height + margin
+        )
+
+
+class TileMap:
+    """What `assets.tilemap` gives. Positions are in pixels from the bottom left, with y up."""
+
+    def __init__(
+        self,
+        path: str,
+        document: Document,
+        tiles: Mapping[int, Tile],
+        pictures: Mapping[int, Any],
+    ) -> None:
+        self._path, self._document, self._tiles = path, document, tiles
+        self._pictures = pictures
+        self.tile_size = int(document.map.tile_size[0]), int(document.map.tile_size[1])
+        """The width and height of one cell."""
+        self.size = document.columns * self.tile_size[0], document.rows * self.tile_size[1]
+        """The width and height of the map, in pixels."""
+        self.properties: dict[str, Any] = dict(document.map.properties or {})
+        """The map's custom properties."""
+        self._placed = [
+            [(raw, self._place(raw, plane)) for raw in getattr(plane.layer, "tiled_objects", ())]
+            for plane in document.planes
+        ]
+        self.objects = [placed for layer in self._placed for _, placed in layer]
+        """Those of every object layer. The list and the objects are this scene's own."""
+        self._grids = [plane for plane in document.planes if plane.cells]
+
+    def __repr__(self) -> str:
+        return f"<tile map {self._path}>"
+
+    def __getitem__(self, name: str) -> MapObject:
+        """The first object of that name."""
+        if found := next((each for each in self.objects if each.name == name), None):
+            return found
+        raise KeyError(self._unknown("object", name, [each.name for each in self.objects]))
+
+    def find(self, kind: str) -> list[MapObject]:
+        """The objects of a class."""
+        return [each for each in self.objects if each.kind == kind]
+
+    def remove(self, thing: MapObject) -> None:
+        """Take an object off the map, with its sprite. A second call does nothing."""
+        if thing in self.objects:
+            self.objects = [each for each in self.objects if each is not thing]
+            if thing.sprite:
+                thing.sprite.delete()
+                thing.sprite = None
+
+    def properties_at(self, x: float, y: float) -> dict[str, Any]:
+        """Those of the tiles at a point, and of their layers. A higher layer's win."""
+        found: dict[str, Any] = {}
+        for plane in self._grids:
+            left, top = self._corner(plane)
+            column = math.floor((x - left) / self.tile_size[0])
+            row = -1 - math.floor((y - top) / self.tile_size[1])
+            cells = plane.cells[row] if 0 <= row < len(plane.cells) else ()
+            if 0 <= column < len(cells) and (number := cells[column] & NUMBER):
+                found |= plane.properties
+                found |= self._tiles[number].properties
+        return found
+
+    def group(self, layer: str) -> Group:
+        """The group for sprites that are to be drawn just above that layer's own tiles."""
+        names = [plane.layer.name for plane in self._document.planes]
+        if layer not in names:
+            raise KeyError(self._unknown("layer", layer, names))
+        return objects.make_group(self._order(names.index(layer)) + 1)
+
+    def _order(self, index: int) -> int:
+        """Below zero, so that what has no group is above the whole map."""
+        return 2 * (index - len(self._document.planes))
+
+    def show(self, batch: Batch) -> None:
+        """Put every visible layer into `batch`, where it stays until the batch is emptied."""
+        from scenekit._backend.pyglet import tiles
+
+        kept = {id(each) for each in self.objects}
+        for index, plane in enumerate(self._document.planes):
+            group = objects.make_group(self._order(index))
+            if plane.cells and plane.is_visible:
+                grid = Grid(plane.cells, self._corner(plane), self.tile_size, self._tiles)
+                tiles.add_grid(batch, group, grid, plane.tint)
+            elif (picture := self._pictures.get(index)) and plane.is_visible:
+                size = picture.width, picture.height
+                grid = Grid([[1]], (plane.x, plane.y), size, {1: Tile([(picture, 1)])})
+                tiles.add_grid(batch, group, grid, plane.tint)
+            for raw, placed in sorted(
+                self._placed[index],
+                key=lambda pair: -pair[1].y * (plane.layer.draw_order != "index"),
+            ):
+                if (number := getattr(raw, "gid", 0)) and id(placed) in kept:
+                    placed.sprite = tiles.make_sprite(
+                        batch, group, self._tiles[number & NUMBER], number, placed, plane.tint
+                    )
+                    placed.sprite.visible = plane.is_visible and raw.visible
+
+    def _corner(self, plane: Plane) -> tuple[float, float]:
+        """The top left of a layer's first cell."""
+        (column, row), (width, height) = self._document.corner, self.tile_size
+        return plane.x + column * width, plane.y - row * height
+
+    def _place(self, raw: Any, plane: Plane) -> MapObject:
+        x, y = plane.x + raw.coordinates.x, plane.y - raw.coordinates.y
+        (width, height), kind, properties = raw.size, raw.class_, dict(raw.properties or {})
+        points = [(x + point.x, y - point.y) for point in getattr(raw, "points", ())]
+        if points:
+            (x, right), (y, top) = ((min(each), max(each)) for each in zip(*points, strict=True))
+            width, height = right - x, top - y
+        elif number := getattr(raw, "gid", 0):
+            tile = self._tiles[number & NUMBER]
+            kind, properties = kind or tile.kind, tile.properties | properties
+            width, height = width or tile.frames[0][0].width, height or tile.frames[0][0].height
+            x += tile.offset[0] - width * tile.origin[0]
+            y += tile.offset[1] - height * tile.origin[1]
+        else:
+            y -= height
+        where = x, y, width, height, raw.rotation
+        return MapObject(raw.id, raw.name, kind or "", plane.layer.name, *where, points, properties)
+
+    def _unknown(self, what: str, name: str, known: Sequence[str]) -> str:
+        names = list(dict.fromkeys(filter(None, known)))
+        advice = nearest(str(name), names) or f" It has: {', '.join(names[:12]) or 'none'}."
+        return f"{self._path} has no {what} called {name!r}.{advice}"
+
+
+@functools.cache
+def map_loader(is_sharp: bool) -> AssetLoader[TileMap]:
+    async def link(document: Document, file: AssetFile, scope: AssetScope) -> TileMap:
+        tiles = await load_tiles(scope, file, document.map, nearest=is_sharp)
+        if missing := document.numbers - tiles.keys():
+            raise AssetError(
+                f"Cannot load {file.path}: it uses tile {min(missing)}, which none of its tilesets "
+                "has. Open it in Tiled, and save it again.",
+                file.path,
+            )
+        pictures = {
+            index: await load_image(scope, file, plane.layer, nearest=is_sharp)
+            for index, plane in enumerate(document.planes)
+            if str(getattr(plane.layer, "image", ".")) != "."
+        }
+        return TileMap(file.path, document, tiles, pictures)
+
+    return AssetLoader(read_map, takes_file=True, link=link)

@@ -1,0 +1,29 @@
+"""A question with two answers."""
+
+from __future__ import annotations
+
+from scenekit.ui._menu import Menu, theme_of
+from scenekit.ui._rows import Button, Row
+
+
+class Confirm(Menu[bool]):
+    """`await app.ask(Confirm("Quit?"))` is true only if the player chooses `yes`.
+
+    The selection starts on `no`, so that a player who mashes Enter loses nothing.
+    """
+
+    is_overlay = True
+    selected: int | None = 1
+
+    def __init__(self, question: str, *, yes: str = "", no: str = "", note: str = "") -> None:
+        self.title, self.note, self.yes, self.no = question, note, yes, no
+
+    def rows(self) -> list[Row]:
+        say = theme_of(self).translate
+        return [
+            Button(self.yes or say("Yes"), lambda: self.dismiss(True)),
+            Button(self.no or say("No"), self.back),
+        ]
+
+    def back(self) -> None:
+        self.dismiss(False)

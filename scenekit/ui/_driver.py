@@ -1,0 +1,113 @@
+"""The working side of one stay of a menu: what is selected and in view, and what input does."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, cast
+
+from scenekit._app.parts import host_of
+from scenekit._input.context import listener_of
+from scenekit._stack.entry import entry_of
+from scenekit.ui._layout import Frame, Layout, text_size_for
+from scenekit.ui._pen import Box, Pen, prepare
+from scenekit.ui._rows import Button, Row, Setting
+
+if TYPE_CHECKING:
+    from scenekit._app.pane import Pane
+    from scenekit.ui._menu import Menu
+
+
+class Driver:
+    first = 0  # The topmost row in view.
+    _followed: object = None  # What the view last scrolled to.
+    _seen: tuple[int, str] | None = None  # How many rows there were, and the selected one's label.
+
+    def __init__(self, menu: Menu[Any], pen: Pen, sounds: dict[str, Any]) -> None:
+        self.menu, self.pen, self._sounds = menu, pen, sounds
+        self._runners: dict[int, Callable[..., object]] = {}
+
+    def rows(self) -> Sequence[Row]:
+        """The menu's rows as they are now. The selection is kept on one of them."""
+        menu, rows = self.menu, self._check(self.menu.rows())
+        number = menu.selected
+        if number is None and rows:
+            number = next((n for n, row in enumerate(rows) if row.enabled), 0)
+        elif self._seen and self._seen[0] != len(rows):  # Rows have come or gone, perhaps above it.
+            same = [n for n, row in enumerate(rows) if row.label == self._seen[1]]
+            number = min(same, key=lambda n: abs(n - (menu.selected or 0)), default=number)
+        if rows and number is not None:
+            menu.selected = number = max(0, min(number, len(rows) - 1))
+            self._seen = len(rows), rows[number].label
+        return rows
+
+    def _check(self, given: Any) -> Sequence[Row]:
+        rows = given if isinstance(given, list) else None
+        if rows is None and hasattr(given, "__iter__"):
+            rows = list(given)
+        if rows is not None and all(issubclass(kind, Row) for kind in set(map(type, rows))):
+            return rows
+        if inspect.iscoroutine(given):
+            given.close()
+        wrong = next(row for row in rows if not isinstance(row, Row)) if rows else given
+        raise TypeError(
+            f"{self.menu.name}.rows() must be a plain def that returns a list of Button, Toggle, "
+            f"Slider and Choice, but it gave {wrong!r:.60}."
+        )
+
+    def layout(self) -> Layout:
+        menu, pen, rows = self.menu, self.pen, self.rows()
+        area = cast("Pane", host_of(menu, "layout")).viewport().scenes
+        (width, height), (x, y, across, up) = area.size, menu.menu_area
+        room = Box(x * width, y * height, across * width, up * height)
+        size = pen.theme.text_size or text_size_for(area.size, room)
+        prepare(pen, size, (area.pixels[2] / width, area.pixels[3] / height))
+        number = menu.selected or 0
+        note = menu.note or (rows[number].hint if rows else "")
+        frame = Frame(pen, room, menu.title, note, rows)
+        if self._followed != (number, frame.capacity):
+            self._followed = number, frame.capacity
+            self.first = max(number - frame.capacity + 1, min(self.first, number))
+        self.first = max(0, min(self.first, len(rows) - frame.capacity))
+        return frame.scrolled(self.first, number)
+
+    # What the player does.
+
+    def select(self, number: int) -> None:
+        if number != self.menu.selected:
+            self.menu.selected, self._seen = number, None
+            self._play("move")
+
+    def move(self, by: int, *, wrap: bool) -> None:
+        if count := len(self.rows()):
+            number = (self.menu.selected or 0) + by
+            self.select(number % count if wrap else max(0, min(number, count - 1)))
+
+    def scroll_to(self, first: int) -> None:
+        """The selection stays in view, so that `accept` never presses a row that is hidden."""
+        self.first = first
+        if shown := self.layout().rows:
+            self.select(max(shown[0].number, min(self.menu.selected or 0, shown[-1].number)))
+
+    def use(self, how: Callable[[Any], object], kind: type[Row] = Row) -> None:
+        """Call `how` with the selected row, as a handler of the menu's, if that is of `kind`."""
+        rows, number = self.rows(), self.menu.selected or 0
+        if rows and isinstance(row := rows[number], kind) and row.enabled:
+            # One for each row, since an async handler does not start again while it is running.
+            runner = self._runners.setdefault(number, functools.partial(self._use))
+            vars(runner)["__name__"] = f"{type(row).__name__}({row.label!r:.40})"
+            listener_of(self.menu.input).shared.call(entry_of(self.menu), runner, (row, how), False)
+
+    def _use(self, row: Row, how: Callable[[Any], object]) -> object:
+        if not isinstance(row, Setting):
+            self._play("accept" if isinstance(row, Button) else "move")
+            return how(row)
+        before, result = row.value, how(row)
+        if row.value != before:
+            self._play("move")
+        return result
+
+    def _play(self, name: str) -> None:
+        if sound := self._sounds.get(name):  # It is the app's, to outlive a menu that closes.
+            host_of(self.menu, "audio").services.app.audio.play(sound)
