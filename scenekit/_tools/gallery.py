@@ -12,7 +12,7 @@ from scenekit._app.scene import AppScene
 from scenekit.testing import Pilot
 from scenekit.testing._effects import film_of
 from scenekit.transitions._base import Transition
-from scenekit.transitions._effect import Effect
+from scenekit.transitions._listing import effect_classes
 
 Effects = dict[str, Transition]
 
@@ -41,12 +41,7 @@ def catalogue() -> Effects:
         "Mask": transitions.Mask(dial),
         "ShaderTransition": transitions.ShaderTransition(_RIPPLE),
     }
-    classes = {name: getattr(transitions, name) for name in transitions.__all__}
-    return {
-        name: special.get(name) or cls()
-        for name, cls in classes.items()
-        if isinstance(cls, type) and issubclass(cls, Effect)
-    }
+    return {name: special.get(name) or cls() for name, cls in effect_classes().items()}
 
 
 class Card(AppScene):

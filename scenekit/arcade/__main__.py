@@ -22,7 +22,7 @@ from scenekit._backend.viewport import Size
 from scenekit._base.patching import patch
 from scenekit.arcade._bridge import get_app
 from scenekit.arcade._run import run
-from scenekit.transitions._effect import Effect
+from scenekit.transitions._listing import effect_classes
 
 
 def main() -> None:
@@ -121,12 +121,10 @@ def _size(text: str) -> Size | None:
 
 def _transition(text: str) -> transitions.Transition | None:
     effects: dict[str, Any] = {"none": lambda: None}
-    for name in transitions.__all__:
-        cls = getattr(transitions, name)
-        if isinstance(cls, type) and issubclass(cls, Effect):
-            with contextlib.suppress(TypeError):  # It needs an image or a shader.
-                inspect.signature(cls).bind()
-                effects[name.lower()] = cls
+    for name, cls in effect_classes().items():
+        with contextlib.suppress(TypeError):  # It needs an image or a shader.
+            inspect.signature(cls).bind()
+            effects[name.lower()] = cls
     if (make := effects.get(re.sub(r"[-_ ]|\(\)$", "", text.lower()))) is None:
         raise argparse.ArgumentTypeError(f"{text!r} is not one of: {', '.join(effects)}.")
     made: transitions.Transition | None = make()
