@@ -5,6 +5,7 @@ from __future__ import annotations
 import enum
 import functools
 import itertools
+import math
 import reprlib
 import typing
 from collections.abc import Iterable, Iterator
@@ -100,6 +101,11 @@ class Shape:
             family = (each.origin for each in self.options if issubclass(each.origin, tuple))
         return next(filter(None, map(self.fit, family)), None)
 
+    def fit_of_equal(self, value: Any, cls: type) -> Fit | None:
+        """As `relative_of`, for one value of `cls`: 8.0 will do for an int, and 8.5 will not."""
+        fit = self.relative_of(cls)
+        return fit if fit and (fit.style != "scalar" or _is_also(value, fit.cls)) else None
+
     def _make_fit(self, cls: type, options: list[Option]) -> Fit:
         style = kinds.style_of(cls, self._schema.registered)
         fit = Fit(cls, style, is_implied=cls is self.only)
@@ -150,6 +156,11 @@ def _allows(option: Option, cls: type) -> bool:
         return issubclass(cls, origin)
     except TypeError:  # A protocol that cannot be checked.
         return True
+
+
+def _is_also(number: float, cls: type) -> bool:
+    """Whether `number` equals a `cls`."""
+    return (type(number) is not float or math.isfinite(number)) and cls(number) == number
 
 
 def _key_and_value(option: Option, unknown: object) -> tuple[Any, Any]:

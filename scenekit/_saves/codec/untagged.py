@@ -6,7 +6,6 @@ import collections.abc
 import contextlib
 import enum
 import functools
-import math
 import re
 import reprlib
 from typing import Any
@@ -52,17 +51,11 @@ def fit_for(plain: Any, shape: Shape, origin: Origin) -> Fit | None:
             as_member(plain, each.cls, origin)
             return each
     if not is_exact:
-        relative = shape.relative_of(cls)
-        if relative and (relative.style != "scalar" or is_also(plain, relative.cls)):
+        if relative := shape.fit_of_equal(plain, cls):
             return relative
         if cls is str and (leaves := [each for each in fits if each.style == "leaf"]):
             return leaves[0]
     return fit or next(iter(enums), None)
-
-
-def is_also(number: float, cls: type) -> bool:
-    """Whether `number` equals a `cls`."""
-    return (type(number) is not float or math.isfinite(number)) and cls(number) == number
 
 
 def _likeliest(plain: dict[Any, Any], records: list[Fit]) -> Fit:

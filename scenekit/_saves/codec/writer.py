@@ -16,7 +16,6 @@ from scenekit._saves.codec.errors import MAX_BYTES, MAX_DEPTH, Misfit, TooLarge,
 from scenekit._saves.codec.leaves import LEAVES
 from scenekit._saves.codec.shapes import Fit, Schema, Shape
 from scenekit._saves.codec.snapshot import Copy, Refused, Snapshot, Unset
-from scenekit._saves.codec.untagged import is_also
 
 STALE_COPY = (
     "belongs to an open slot, and would come back as a separate copy. "
@@ -109,8 +108,7 @@ class Writer:
             raise (Unstorable if value[2] else Misfit)(value[1])
         if cls is Unset:
             raise Unstorable("has no value. Give it one, or make it init=False")
-        fit = shape.relative_of(cls)
-        if fit and (fit.style != "scalar" or is_also(value, fit.cls)):
+        if shape.fit_of_equal(value, cls):
             self.is_doubtful = True
             return {"$as": self._pack(value, self.schema.anything, True)}
         found = f"a {cls.__name__}" if type(value) is Copy else reprlib.repr(value)
