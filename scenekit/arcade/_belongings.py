@@ -1,35 +1,26 @@
-"""Notes which view has started each timer and sound, and pushed each handler.
-
-A view is usually made before it has a scene, and the first one even before there is an app. So the
-noting begins at import, and changes nothing until a scene keeps what has been noted.
-"""
+"""The timers, sounds and handlers that each view has started, and whose code is running."""
 
 from __future__ import annotations
 
 import enum
-import functools
 import sys
 import types
 import weakref
 from collections.abc import Callable
-from contextlib import ExitStack
 from typing import Any
 
 import arcade
-import pyglet.clock
 from arcade.gui import UIManager
 from pyglet.media import Player
 
 from scenekit._backend.pyglet import owned
 from scenekit._backend.pyglet.pausing import PlayerSwitch
 from scenekit._backend.viewport import Size
-from scenekit._base.patching import patch
 from scenekit._stack.activity import current
 from scenekit.arcade._private import active_window
 
 RINGS_OUT = 5.0  # Seconds. A sound with no more than this to go outlasts its scene.
 _KEY = "_scenekit_belongings"
-_SCHEDULERS = ("schedule", "schedule_once", "schedule_interval", "schedule_interval_soft")
 
 _all: weakref.WeakSet[Belongings] = weakref.WeakSet()
 _claimed: weakref.WeakSet[Player] = weakref.WeakSet()
@@ -77,6 +68,10 @@ class Belongings:
 
     def __reduce__(self) -> tuple[type, tuple[()]]:
         return type(None), ()  # A game may pickle the attributes of a view.
+
+    def claim(self, player: Player) -> None:
+        _claimed.add(player)
+        self.players.add(player)
 
     def keep(self) -> None:
         """From now on, they run only when a scene runs them."""
@@ -165,6 +160,11 @@ def is_claimed(player: object) -> bool:
     return player in _claimed
 
 
+def unschedule_everywhere(fn: Callable[..., object]) -> None:
+    for belongings in list(_all):
+        belongings.timers.unschedule(fn)
+
+
 def belongings_of(owner: object) -> Belongings:
     found: Belongings | None = vars(owner).get(_KEY)
     if found is None or found.owner_id != id(owner):  # A copy has none.
@@ -204,58 +204,3 @@ def calling_owner() -> Any:
 
 def _is_ours(obj: object) -> bool:
     return hasattr(type(obj), "_scenekit_owner")
-
-
-def _owner_of(fn: object) -> Any:
-    bound_to = getattr(fn, "__self__", None)
-    return bound_to if isinstance(bound_to, arcade.View | arcade.Window) else calling_owner()
-
-
-def start_noting(undo: ExitStack) -> None:
-    for method in _SCHEDULERS:
-        patch(undo, pyglet.clock, method, functools.partial(_schedule, method))
-    patch(undo, pyglet.clock, "unschedule", _unschedule)
-    patch(undo, arcade.Window, "push_handlers", _push_handlers)
-    patch(undo, arcade.View, "__init__", _make_view)
-    patch(undo, Player, "play", _play)
-
-
-def _schedule(method: str, real: Any, func: Any, *args: Any, **kwargs: Any) -> None:
-    module = getattr(func, "__module__", None) or ""
-    is_the_games = not module.startswith(("pyglet.", "arcade.application"))
-    if is_the_games and (owner := _owner_of(func)) is not None:
-        belongings_of(owner).timers.schedule(method, func, *args, **kwargs)
-    else:
-        real(func, *args, **kwargs)
-
-
-def _unschedule(real: Any, func: Any) -> None:
-    real(func)
-    for belongings in list(_all):
-        belongings.timers.unschedule(func)
-
-
-def _push_handlers(real: Any, window: arcade.Window, *args: Any, **kwargs: Any) -> None:
-    real(window, *args, **kwargs)
-    frame: Frame = owned.claim_top_frame(window, Frame)
-    first = next((owned.handler_of(frame, event) for event in frame), None)
-    if isinstance(gui := getattr(first, "__self__", None), UIManager):
-        frame.gui = weakref.ref(gui)
-    view = window.current_view if "on_draw" in kwargs else None
-    is_shown = view is not None and kwargs["on_draw"] == view.on_draw
-    if (owner := view if is_shown else _owner_of(first)) is not None and owner is not window:
-        frame.owner = frame.maker = tag = belongings_of(owner).tag
-        frame.is_early = not tag.is_on_stack
-
-
-def _make_view(real: Any, view: arcade.View, *args: Any, **kwargs: Any) -> None:
-    real(view, *args, **kwargs)
-    belongings_of(view).size = view.window.get_size()
-
-
-def _play(real: Any, player: Player) -> None:
-    real(player)
-    is_new = player not in _claimed and not type(player).__module__.startswith("scenekit.")
-    if is_new and (owner := calling_owner()) is not None:
-        _claimed.add(player)
-        belongings_of(owner).players.add(player)

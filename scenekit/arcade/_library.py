@@ -14,9 +14,10 @@ from scenekit._backend.pyglet import gamepads, library
 from scenekit._backend.pyglet.spies import Made
 from scenekit._backend.viewport import Size
 from scenekit.arcade import _private, _spies
-from scenekit.arcade._belongings import forget_belongings, is_claimed, start_noting
+from scenekit.arcade._belongings import forget_belongings, is_claimed
 from scenekit.arcade._bridge import Bridge
 from scenekit.arcade._drawing import ArcadeRenderer
+from scenekit.arcade._noting import start_noting
 from scenekit.arcade._pixels import watch_for_pixel_counting
 from scenekit.arcade._scenes import ViewScene
 
