@@ -22,7 +22,6 @@ from scenekit.arcade._private import active_window
 RINGS_OUT = 5.0  # Seconds. A sound with no more than this to go outlasts its scene.
 _KEY = "_scenekit_belongings"
 
-_all: weakref.WeakSet[Belongings] = weakref.WeakSet()
 _claimed: weakref.WeakSet[Player] = weakref.WeakSet()
 
 
@@ -64,7 +63,6 @@ class Belongings:
         self.settings: dict[str, Any] = {}  # For its scenes.
         self._early_timers: set[object] = set()
         self._paused: dict[Player, PlayerSwitch] | None = None
-        _all.add(self)
 
     def __reduce__(self) -> tuple[type, tuple[()]]:
         return type(None), ()  # A game may pickle the attributes of a view.
@@ -158,11 +156,6 @@ def _lasts(player: Player) -> bool:
 
 def is_claimed(player: object) -> bool:
     return player in _claimed
-
-
-def unschedule_everywhere(fn: Callable[..., object]) -> None:
-    for belongings in list(_all):
-        belongings.timers.unschedule(fn)
 
 
 def belongings_of(owner: object) -> Belongings:

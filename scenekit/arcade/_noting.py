@@ -18,15 +18,11 @@ from pyglet.media import Player
 
 from scenekit._backend.pyglet import owned
 from scenekit._base.patching import patch
-from scenekit.arcade._belongings import (
-    Frame,
-    belongings_of,
-    calling_owner,
-    is_claimed,
-    unschedule_everywhere,
-)
+from scenekit.arcade._belongings import Frame, belongings_of, calling_owner, is_claimed
 
 _SCHEDULERS = ("schedule", "schedule_once", "schedule_interval", "schedule_interval_soft")
+
+_used: weakref.WeakSet[owned.Timers] = weakref.WeakSet()  # Each that has ever had a timer.
 
 
 def start_noting(undo: ExitStack) -> None:
@@ -47,14 +43,16 @@ def _schedule(method: str, real: Any, func: Any, *args: Any, **kwargs: Any) -> N
     module = getattr(func, "__module__", None) or ""
     is_the_games = not module.startswith(("pyglet.", "arcade.application"))
     if is_the_games and (owner := _owner_of(func)) is not None:
-        belongings_of(owner).timers.schedule(method, func, *args, **kwargs)
+        _used.add(timers := belongings_of(owner).timers)
+        timers.schedule(method, func, *args, **kwargs)
     else:
         real(func, *args, **kwargs)
 
 
 def _unschedule(real: Any, func: Any) -> None:
     real(func)
-    unschedule_everywhere(func)
+    for timers in list(_used):
+        timers.unschedule(func)
 
 
 def _push_handlers(real: Any, window: arcade.Window, *args: Any, **kwargs: Any) -> None:
