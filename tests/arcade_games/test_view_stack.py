@@ -1,5 +1,7 @@
 """Views that the game has put on the stack."""
 
+import weakref
+
 import arcade
 import arcade.gui
 import pytest
@@ -70,6 +72,39 @@ async def test_timers_follow_the_scenes_clock(gl_pilot):
     scene_of(view).clock.scale = 0.5
     await gl_pilot.advance(1.1)
     assert (view.ticks, view.updates[-1]) == (5, pytest.approx(1 / 120))
+
+
+async def test_timers_from_before_a_view_is_shown_keep_their_order_and_pause(gl_pilot, log):
+    class Level(Plain):
+        def setup(self):
+            for tenths in (5, 2, 8, 1, 7, 3, 6, 4):
+                arcade.schedule_once(lambda delta_time, n=tenths: log.append(n), tenths / 10)
+
+    await gl_pilot.app.boot(AppScene())
+    (level := Level()).setup()
+    await gl_pilot.advance(0.25)
+    await gl_pilot.app.push([ViewScene(level), AppScene()])
+    await gl_pilot.advance(1)
+    assert log == [1, 2]
+    await gl_pilot.app.pop()
+    await gl_pilot.advance(1)
+    assert log == [1, 2, 3, 4, 5, 6, 7, 8]
+
+
+async def test_a_view_that_is_not_shown_lets_go_of_timers_that_are_over(gl_pilot):
+    alive = weakref.WeakSet()
+
+    class Level(Plain):
+        def blink(self):
+            alive.add(callback := lambda delta_time: None)
+            arcade.schedule_once(callback, 0)
+
+    await gl_pilot.app.boot(AppScene())
+    level = Level()
+    for _ in range(50):
+        level.blink()
+        await gl_pilot.step()
+    assert len(alive) < 10
 
 
 async def test_a_view_that_is_pushed_again_has_each_timer_once(gl_pilot):

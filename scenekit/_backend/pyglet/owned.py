@@ -87,7 +87,8 @@ class Timers:
 
     def _sort(self) -> None:
         shared: Any = pyglet.clock.get_default()
-        if self._lent:
+        # Finding those that are over walks the clock, so while it lends it waits until most are.
+        if len(self._lent) > (0 if self.is_kept else 2 * _count_of(shared)):
             self._lent &= {*_items_of(shared), shared._current_interval_item}
         if not self.is_kept:
             self._lent |= _move(self.items(), self._clock, shared)
@@ -99,16 +100,22 @@ def _items_of(clock: Any) -> set[object]:
     return {*clock._schedule_items, *clock._schedule_interval_items}
 
 
+def _count_of(clock: Any) -> int:
+    return len(clock._schedule_items) + len(clock._schedule_interval_items)
+
+
 def _move(items: set[Any], source: Any, target: Any) -> set[object]:
     """Each keeps the time that it has left. The lists change in place, as they may be in use."""
     moved, shift = items & _items_of(source), target._get_nearest_ts() - source._get_nearest_ts()
-    for name in ("_schedule_items", "_schedule_interval_items"):
-        before = getattr(source, name)
-        getattr(target, name).extend(item for item in before if item in moved)
-        before[:] = [item for item in before if item not in moved]
-    for item in moved:
-        if hasattr(item, "next_ts"):
-            item.last_ts, item.next_ts = item.last_ts + shift, item.next_ts + shift
-    for clock in (source, target):
-        heapq.heapify(clock._schedule_interval_items)
+    target._schedule_items.extend(_take(moved, source._schedule_items))
+    for item in _take(moved, source._schedule_interval_items):
+        item.last_ts, item.next_ts = item.last_ts + shift, item.next_ts + shift
+        heapq.heappush(target._schedule_interval_items, item)
+    heapq.heapify(source._schedule_interval_items)
     return moved
+
+
+def _take(wanted: set[object], items: list[Any]) -> list[Any]:
+    taken = [item for item in items if item in wanted]
+    items[:] = [item for item in items if item not in wanted]
+    return taken
