@@ -3,58 +3,21 @@
 from __future__ import annotations
 
 import itertools
-import weakref
 from collections.abc import Awaitable, Callable, Iterator, Sequence
-from contextlib import ExitStack
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from scenekit._app.coordinator import SceneCoordinator, core_of
-from scenekit._app.core import AppInstrument
 from scenekit._app.pane import Pane
 from scenekit._app.parts import panes_in
 from scenekit._app.stage import MainStage
 from scenekit._base.errors import SceneError
-from scenekit._base.patching import patch
-from scenekit._saves.codec import kinds
-from scenekit._stack.activity import current
 from scenekit._stack.entry import Entry, entry_of
-from scenekit._stack.operation import Operation
-from scenekit._stack.scene import Scene, is_hud, is_overlay
+from scenekit._stack.scene import Scene, is_overlay
 from scenekit.dev._carrier import Carrier, Changed, Lost, fields_of, note_loss
+from scenekit.dev._history import History, kind_of
 from scenekit.dev._homes import Homes
 
 _GRACE = 12  # Frames.
-
-
-class History:
-    """Tells the scenes that the player has opened from those that come by themselves."""
-
-    def __init__(self, undo: ExitStack) -> None:
-        self.from_script: weakref.WeakSet[Entry] = weakref.WeakSet()  # Or from one that was.
-        self.makers: weakref.WeakKeyDictionary[Entry, weakref.ref[Entry]]
-        self.makers = weakref.WeakKeyDictionary()  # Whose `enter` or `load` asked for it.
-        self.dialogs: weakref.WeakSet[Entry] = weakref.WeakSet()
-        self.outgrown: set[str] = set()  # The classes that have come by themselves, and left.
-        patch(undo, AppInstrument, "accepted", self._accepted)
-        patch(undo, AppInstrument, "hook_began", self._hook_began)
-
-    def _accepted(self, real: Any, instrument: object, operation: Operation) -> None:
-        activity = current.get()
-        maker = activity.owner if activity and activity.what in ("load", "enter") else None
-        for entry in map(entry_of, operation.request.scenes):
-            is_timed_hud = activity and activity.what == "clock" and is_hud(entry.scene)
-            if activity and isinstance(activity.owner, Entry) and (maker or is_timed_hud):
-                self.makers[entry] = weakref.ref(activity.owner)
-            if activity is None or maker in self.from_script:
-                self.from_script.add(entry)
-
-    def _hook_began(self, real: Any, instrument: object, entry: Entry, hook: str, _: bool) -> None:
-        running = entry.machine and entry.machine.running
-        if hook == "enter" and running and running.on_commit:
-            self.dialogs.add(entry)
-        is_leaving = hook == "exit" and running and running.request.kind != "shutdown"
-        if is_leaving and (entry in self.makers or entry in self.from_script):
-            self.outgrown.add(_kind(entry.scene))
 
 
 class _Stop(NamedTuple):
@@ -100,7 +63,7 @@ class Place:
     async def first_scenes(self, app: SceneCoordinator, given: Sequence[Scene]) -> list[Scene]:
         """The script's own, since they may set the game up. Call this before `return_to`."""
         self._carrier, old = Carrier(app, self._homes, self._fields), self.stack[0]
-        if given and given[0].restorable and _kind(given[0]) == _kind(old.scene):
+        if given and given[0].restorable and kind_of(given[0]) == kind_of(old.scene):
             return [await self._carry(old) or given[0], *given[1:]]
         return list(given)
 
@@ -114,14 +77,14 @@ class Place:
 
     async def _let_set_up(self, main: Pane) -> None:
         """What is about to be replaced has only a moment, since it may wait for the player."""
-        frames, wanted = 0, _kind(self.stack[0].scene)
+        frames, wanted = 0, kind_of(self.stack[0].scene)
         while frames < _GRACE:
             job, entries = main.progress().waiting_for, main.machine.entries
-            has_tasks = any(entry.tasks for entry in entries[:1] if _kind(entry.scene) != wanted)
+            has_tasks = any(entry.tasks for entry in entries[:1] if kind_of(entry.scene) != wanted)
             if not (main.machine.is_navigating or has_tasks):
                 return
             owner = job and job.activity.owner
-            is_wanted = isinstance(owner, Entry) and _kind(owner.scene) == wanted
+            is_wanted = isinstance(owner, Entry) and kind_of(owner.scene) == wanted
             frames += not (is_wanted or (job and job.activity.what == "load"))
             await self._frame()
 
@@ -146,7 +109,7 @@ class Place:
                 if not any(scene is last for scene in layer.scenes()):
                     return
             old, extra = stop.scene, above_last()
-            like = next((scene for scene in extra if _kind(scene) == _kind(old)), None)
+            like = next((scene for scene in extra if kind_of(scene) == kind_of(old)), None)
             is_awaited = like and entry_of(like) in self._history.dialogs
             if like and (is_awaited or (stop.comes_by_itself and not old.restorable)):
                 self._carrier.made[id(old)] = like
@@ -173,7 +136,7 @@ class Place:
 
     def _first_to_go(self, extra: Sequence[Scene], like: Scene | None) -> Scene | None:
         """Of the scenes that have come by themselves, such as an intro that the player has seen."""
-        return next((s for s in extra if s is like or _kind(s) in self._outgrown), None)
+        return next((s for s in extra if s is like or kind_of(s) in self._outgrown), None)
 
     async def _carry(self, stop: _Stop) -> Scene | None:
         old = stop.scene
@@ -192,7 +155,3 @@ def _all(stacks: list[list[_Stop]]) -> Iterator[_Stop]:
         for stop in stack:
             yield stop
             yield from _all(stop.layers)
-
-
-def _kind(scene: Scene) -> str:
-    return kinds.name_of(type(scene))

@@ -18,7 +18,8 @@ from scenekit._base.errors import EXITS
 from scenekit._base.patching import patch
 from scenekit._run import run
 from scenekit.dev._carrier import note_arguments
-from scenekit.dev._place import History, Place
+from scenekit.dev._history import History
+from scenekit.dev._place import Place
 from scenekit.dev._sandbox import Sandbox
 from scenekit.dev._sorry import Sorry, explain
 from scenekit.dev._watcher import Watcher
