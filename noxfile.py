@@ -9,7 +9,7 @@ from pathlib import Path
 import nox
 
 PROJECT = nox.project.load_toml("pyproject.toml")
-GAME = Path("examples/glowworm").absolute()
+GLOWWORM, WICKMOOR = (Path("examples", name).absolute() for name in ("glowworm", "wickmoor"))
 
 # Mesa draws with no GPU. Xvfb and xdotool give the tests a real window to type into.
 OPENGL = ("libegl1", "libgl1", "libgl1-mesa-dri", "libglu1-mesa", "fontconfig", "fonts-dejavu-core")
@@ -40,8 +40,12 @@ def install_system_packages(session: nox.Session, *packages: str) -> None:
     session.run(*apt, "install", "-y", *missing, external=True, silent=True)
 
 
+def has_display() -> bool:
+    return sys.platform != "linux" or bool(os.environ.get("DISPLAY"))
+
+
 def on_a_display(*command: str | Path) -> list[str | Path]:
-    if sys.platform != "linux" or os.environ.get("DISPLAY"):
+    if has_display():
         return list(command)
     return ["xvfb-run", "-a", "-s", "-screen 0 1920x1080x24", *command]
 
@@ -54,10 +58,16 @@ def run_tests(session: nox.Session, package: str) -> None:
 
 @nox.session
 def play(session: nox.Session) -> None:
-    """Play the example game."""
+    """Play Wickmoor, or with `-- glowworm` the other example game."""
     install_system_packages(session, *OPENGL)
     session.install(".")
-    session.run("python", GAME / "main.py")
+    if session.posargs == ["glowworm"]:
+        session.run("python", GLOWWORM / "main.py")
+    elif has_display():
+        session.run("python", WICKMOOR / "wickmoor.py")
+    else:
+        session.log("There is no display, so the game plays a tour by itself.")
+        session.run("python", WICKMOOR / "guide.py")
 
 
 @nox.session
@@ -88,6 +98,14 @@ def arcade(session: nox.Session) -> None:
     session.install(".[arcade]")
     python = on_a_display(Path(session.bin, "python"))
     session.run(*python, "tests/arcade_games/likeness.py", *session.posargs, external=True)
+
+
+@nox.session
+def recipes(session: nox.Session) -> None:
+    """Run the recipes for moderngl and imgui, which the other tests skip."""
+    install_system_packages(session, *OPENGL, "g++", "libgl-dev", "libx11-dev")
+    session.install(".[test]", "moderngl", "imgui-bundle[pyglet]")
+    session.run("pytest", "tests/test_recipes.py", "tests/test_docs.py", "-k", "recipes", "-rs")
 
 
 @nox.session
@@ -132,11 +150,11 @@ def package(session: nox.Session) -> None:
     session.chdir(work)
     for source in (f"git+{root.as_uri()}", str(next(work.glob("*.whl")))):
         session.install("--force-reinstall", source)
-        session.run("python", GAME / "main.py", "--tour")
+        session.run("python", GLOWWORM / "main.py", "--tour")
     session.run(
         *("pyinstaller", "--noconfirm", "--log-level", "ERROR", "--name", "glowworm"),
-        *("--collect-submodules", "pyglet", "--add-data", f"{GAME / 'assets'}:assets"),
-        GAME / "main.py",
+        *("--collect-submodules", "pyglet", "--add-data", f"{GLOWWORM / 'assets'}:assets"),
+        GLOWWORM / "main.py",
     )
     session.run(*on_a_display(work / "dist/glowworm/glowworm", "--tour"), external=True)
 

@@ -10,6 +10,7 @@ from scenekit._app.coordinator import SceneCoordinator, core_of
 from scenekit._app.errors import exit_process
 from scenekit._app.stack import DEFAULT, Scenes, TransitionOption
 from scenekit._backend.pyglet import library
+from scenekit._backend.pyglet.window import set_windowed_size
 from scenekit._backend.viewport import Size, check_size
 from scenekit._base.errors import log
 from scenekit._base.tasks import abandon
@@ -44,10 +45,13 @@ def run(
         )
     window = given = options.pop("window", None)
     if window is None:
-        asked = None if fullscreen else check_size("size", size)
+        size = check_size("size", size)
+        asked = None if fullscreen else size
         window = library.current.open_window(
             asked, caption or name, resizable=resizable, vsync=vsync, file_drops=file_drops
         )
+        if fullscreen:
+            set_windowed_size(window, size)
 
     async def play() -> None:
         async with SceneCoordinator(

@@ -62,7 +62,7 @@ async def fetch_next(pilot: Pilot, level: Level) -> None:
 
 async def start_game(pilot: Pilot, *, linger: float = 0) -> Level:
     pilot.app.boot(Splash())
-    for menu in ("Title", "Slots"):
+    for menu in ("Title", "SlotPicker"):
         await reach(pilot, menu)
         await pilot.advance(linger)
         await pilot.press("enter")
@@ -80,7 +80,7 @@ async def write_tour(path: Path) -> None:
             level = await start_game(pilot, linger=0.6)
             for _ in range(3):
                 await fetch_next(pilot, level)
-            for key in ("escape", "up", "enter", "down", "enter"):
+            for key in ("escape", "up", "enter", "up", "enter"):
                 await pilot.press(key)
                 await pilot.advance(0.5)
             await reach(pilot, "Title")

@@ -1,6 +1,6 @@
 """A level, and the scenes that it leads to."""
 
-from options import Options
+from look import NIGHT, SHADE, caption
 from pyglet.graphics import Group
 from pyglet.image import AbstractImage
 from pyglet.image.animation import Animation
@@ -8,11 +8,11 @@ from pyglet.math import Mat4, Vec2, Vec3
 from pyglet.shapes import Rectangle
 from pyglet.sprite import Sprite
 from state import LEVELS, Progress, open_progress
-from ui import NIGHT, SHADE, Choice, Confirm, Menu, caption
 from world import World
 
 from scenekit import AppScene, action
 from scenekit.transitions import Fade, Iris, Letterbox, presets
+from scenekit.ui import Button, Confirm, Menu, Options, Row
 
 TILE = 32
 
@@ -97,9 +97,9 @@ class Level(AppScene):
         for sprite, moth in zip(self.moths, world.moths, strict=True):
             place(sprite, moth.at(world.time))
         goal = f"Sparks left: {len(world.sparks)}" if world.sparks else "The door is open"
-        text = f"{LEVELS[self.number]}      {goal}      {clock_face(self.progress.seconds)}"
-        if self.hud.text != text:
-            self.hud.text = text
+        self.hud.text = (
+            f"{LEVELS[self.number]}      {goal}      {clock_face(self.progress.seconds)}"
+        )
         super().draw()
 
     @property
@@ -166,21 +166,19 @@ class Intro(AppScene):
 class Pause(Menu[None]):
     title = "Paused"
     is_overlay = True
-    clear_color = SHADE
 
     def __init__(self, level: Level) -> None:
         self.level = level
 
     async def enter(self) -> None:
-        await super().enter()
         self.audio.duck(0.4)
 
-    def choices(self) -> list[Choice]:
+    def rows(self) -> list[Row]:
         return [
-            ("Resume", self.dismiss),
-            ("Restart level", self.level.restart),
-            ("Options", lambda: self.app.push(Options())),
-            ("Quit to title", self.leave),
+            Button("Resume", self.dismiss),
+            Button("Restart level", self.level.restart),
+            Button("Options", lambda: self.app.push(Options())),
+            Button("Quit to title", self.leave),
         ]
 
     async def leave(self) -> None:
@@ -195,15 +193,15 @@ class Pause(Menu[None]):
 class Caught(Menu[None]):
     title = "A moth got you"
     is_overlay = True
-    clear_color = (40, 0, 0, 215)
+    clear_color = (40, 0, 0, 170)
 
     def __init__(self, level: Level) -> None:
         self.level = level
 
-    def choices(self) -> list[Choice]:
-        return [("Try again", self.level.restart), ("Quit to title", self.level.leave)]
+    def rows(self) -> list[Row]:
+        return [Button("Try again", self.level.restart), Button("Quit to title", self.level.leave)]
 
-    def go_back(self) -> None:
+    def back(self) -> None:
         self.level.leave()
 
 
@@ -214,10 +212,7 @@ class Victory(Menu[None]):
         self.progress = progress
 
     async def enter(self) -> None:
-        await super().enter()
-        progress = self.progress
-        score = f"Time {clock_face(progress.seconds)}      Caught {progress.catches}"
-        self.score = caption(self, score, 150)
+        self.note = f"Time {clock_face(self.progress.seconds)}      Caught {self.progress.catches}"
 
-    def choices(self) -> list[Choice]:
-        return [("Back to title", self.dismiss)]
+    def rows(self) -> list[Row]:
+        return [Button("Back to title", self.dismiss)]

@@ -4,8 +4,10 @@ from pathlib import Path
 from typing import Any
 
 import attrs
+from look import BRIGHT, DIM, NIGHT, PALE
 
 from scenekit import AppScene
+from scenekit.ui import Theme
 
 LEVELS = ("The Herb Bed", "The Hedge Maze", "The Long Way Home")
 SLOTS = ("Garden 1", "Garden 2", "Garden 3")
@@ -22,14 +24,8 @@ OPTIONS: dict[str, Any] = {
         "dash": ["space", "pad:x"],
         "pause": ["p", "pad:start"],
     },
+    "menu_theme": Theme(background=NIGHT, accent=BRIGHT, text=PALE, dim_text=DIM),
 }
-
-
-@attrs.define
-class Settings:
-    volume: int = 6
-    bindings: dict[str, list[str]] = attrs.Factory(dict)
-    last_slot: str | None = None
 
 
 @attrs.define
@@ -39,10 +35,8 @@ class Progress:
     catches: int = 0
 
 
-async def open_settings(scene: AppScene[Any]) -> Settings:
-    return await scene.app.saves.open("settings", Settings)
-
-
 async def open_progress(scene: AppScene[Any], slot: str) -> Progress:
     """Every scene gets the same object, and the app saves it."""
-    return await scene.app.saves.open(slot, Progress, summary=lambda now: LEVELS[now.level])
+    return await scene.app.saves.open(
+        slot, Progress, summary=lambda now: LEVELS[now.level], thumbnail=True
+    )

@@ -48,11 +48,11 @@ async def test_pausing_stops_the_moths_and_lowers_the_music(pilot):
     await pilot.focus(False)
     time = level.world.time
     await pilot.advance(1)
-    assert (level.world.time, loudness(pilot)) == (time, 0.24)
+    assert (level.world.time, loudness(pilot)) == (time, 0.4)
     await pilot.focus(True)
     await pilot.pad("start")
     await pilot.advance(0.3)
-    assert (level.world.time > time, loudness(pilot)) == (True, 0.6)
+    assert (level.world.time > time, loudness(pilot)) == (True, 1)
 
 
 async def test_being_caught_and_trying_again_with_a_gamepad(pilot):
@@ -72,9 +72,12 @@ async def test_options_and_progress_survive_a_restart(tmp_path):
     async with Pilot(save_dir=tmp_path, **SMALL) as pilot:
         level = await start_game(pilot)
         await pilot.app.replace(Level(level.slot, 1, intro=False))
-        await press(pilot, "escape", "down", "down", "enter", "left", "up", "up", "enter", "enter")
-        assert pilot.app.scenes.top.note.text == "enter is already used for accept"
-        await press(pilot, "enter", "x")
+        await press(pilot, "escape")
+        await pilot.choose("Options")
+        await press(pilot, "left", "left")
+        for label in ("Controls", "Dash"):
+            await pilot.choose(label)
+        await press(pilot, "x")
         await pilot.close_window()
     async with Pilot(save_dir=tmp_path, **SMALL) as pilot:
         pilot.app.boot(Splash())
@@ -83,14 +86,24 @@ async def test_options_and_progress_survive_a_restart(tmp_path):
         await reach(pilot, "Intro")
         level = pilot.app.scenes.top.level
         await pilot.advance(1)
-        assert (level.number, loudness(pilot)) == (1, 0.5)
+        assert (level.number, loudness(pilot)) == (1, 0.9)
         assert pilot.app.input.inputs("dash") == ["x", "pad:x"]
+
+
+async def test_the_mouse_works_the_menus(pilot):
+    await pilot.resize(640, 360)
+    pilot.app.boot(Splash())
+    for name, number in (("Title", 0), ("SlotPicker", 1)):
+        await reach(pilot, name)
+        await pilot.click(*pilot.app.scenes.top.get_layout().rows[number].box.center)
+    await reach(pilot, "Intro")
+    assert pilot.app.scenes.top.level.slot == "Garden 2"
 
 
 async def test_no_interruption_breaks_it():
     async def scenario(pilot):
         await start_game(pilot)
-        await press(pilot, "escape", "down", "enter", "escape", "up", "enter", "down", "enter")
+        await press(pilot, "escape", "down", "enter", "escape", "up", "enter", "up", "enter")
 
     assert await explore(scenario, limit=25, **SMALL) == 25
 

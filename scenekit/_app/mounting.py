@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import itertools
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import NamedTuple, cast
@@ -66,9 +67,11 @@ class MountedPane(Pane):
         self._undo.callback(mount.remove)
         level = (*parent.seat.level, *mount.rank) if owner else mount.rank
         self.seat = Seat(level, parent.seat.player if player is None else player, self.place)
-        self.name = (
-            f"{owner.name if owner else 'app'} layer {len((owner or parent.machine).mounts)}"
-        )
+        taken = {
+            getattr(each.machine.host, "name", "") for each in (owner or parent.machine).mounts
+        }
+        names = (f"{owner.name if owner else 'app'} layer {n}" for n in itertools.count(1))
+        self.name = next(name for name in names if name not in taken)
 
     def unmount(self) -> None:
         self.drop_handover()

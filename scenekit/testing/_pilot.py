@@ -220,6 +220,22 @@ class Pilot:
         self.key_up(name, player=player)
         await self.step()
 
+    async def choose(self, label: str) -> None:
+        """Go down to the row of that label in the topmost menu that has input, and accept it."""
+        from scenekit.ui import Menu
+
+        menus = [s for s in self.app.layers.scenes if isinstance(s, Menu) and s.is_focused]
+        if not menus:
+            raise SceneError(f"No menu has input, so {label!r} cannot be chosen. Wait for one.")
+        menu, labels = menus[-1], [row.label for row in menus[-1].rows()]
+        if label not in labels:
+            raise ValueError(f"{menu.name} has no row {label!r}. It has: {', '.join(labels)}.")
+        menu.get_layout()  # It settles which row is selected.
+        downs = ["menu_down"] * ((labels.index(label) - (menu.selected or 0)) % len(labels))
+        player = menu.layer.player or 0
+        for action in (*downs, "accept"):
+            await self.press(self.app.input.player(player).inputs(action)[0], player=player)
+
     async def type(self, text: str) -> None:
         """Send `text` to `on_text`, a character at a time, without pressing any key."""
         with self._sending(move("type", text)):

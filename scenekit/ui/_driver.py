@@ -22,7 +22,8 @@ if TYPE_CHECKING:
 class Driver:
     first = 0  # The topmost row in view.
     _followed: object = None  # What the view last scrolled to.
-    _seen: tuple[int, str] | None = None  # How many rows there were, and the selected one's label.
+    _seen = 0, -1, ""  # How many rows there were, and the selected one's number and label.
+    is_shaded = False  # Whether a menu beneath it dims the game already.
 
     def __init__(self, menu: Menu[Any], pen: Pen, sounds: dict[str, Any]) -> None:
         self.menu, self.pen, self._sounds = menu, pen, sounds
@@ -34,12 +35,13 @@ class Driver:
         number = menu.selected
         if number is None and rows:
             number = next((n for n, row in enumerate(rows) if row.enabled), 0)
-        elif self._seen and self._seen[0] != len(rows):  # Rows have come or gone, perhaps above it.
-            same = [n for n, row in enumerate(rows) if row.label == self._seen[1]]
-            number = min(same, key=lambda n: abs(n - (menu.selected or 0)), default=number)
+        elif self._seen[0] != len(rows) and self._seen[1] == number:
+            # Rows have come or gone, perhaps above it.
+            same = [n for n, row in enumerate(rows) if row.label == self._seen[2]]
+            number = min(same, key=lambda n: abs(n - self._seen[1]), default=number)
         if rows and number is not None:
             menu.selected = number = max(0, min(number, len(rows) - 1))
-            self._seen = len(rows), rows[number].label
+            self._seen = len(rows), number, rows[number].label
         return rows
 
     def _check(self, given: Any) -> Sequence[Row]:
@@ -76,7 +78,7 @@ class Driver:
 
     def select(self, number: int) -> None:
         if number != self.menu.selected:
-            self.menu.selected, self._seen = number, None
+            self.menu.selected = number
             self._play("move")
 
     def move(self, by: int, *, wrap: bool) -> None:

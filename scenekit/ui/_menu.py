@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any
 from scenekit._app.actions import action
 from scenekit._app.coordinator import core_of
 from scenekit._app.layers import check_area
-from scenekit._app.parts import host_of, too_early
+from scenekit._app.parts import host_of
 from scenekit._app.scene import AppScene, Result, instance_member
 from scenekit._app.theme import Theme
 from scenekit._base.color import Color
+from scenekit._base.errors import SceneError
 from scenekit._stack.entry import entry_of
 from scenekit._stack.scope import Cleanup, Lifetime, Release
 from scenekit.ui import _painting
@@ -78,7 +79,13 @@ class Menu(AppScene[Result]):
 
         @instance_member
         def clear_color(self) -> Color | None:
-            return theme_of(self).shade if self.is_overlay else theme_of(self).background
+            if not self.is_overlay:
+                return theme_of(self).background
+            driver, entry = _driver(self), entry_of(self)
+            if entry.depth is not None:  # One that is sliding out stays as it was.
+                beneath = entry.machine.entries[: entry.depth][-1:]
+                driver.is_shaded = any(_is_popup(each.scene) for each in beneath)
+            return None if driver.is_shaded else theme_of(self).shade
 
     def draw(self) -> None:
         """Draw `batch` and then the menu. An overlay that is a menu too takes this one's place."""
@@ -159,7 +166,7 @@ def theme_of(menu: Menu[Any]) -> Theme:
 
 def _driver(menu: Menu[Any]) -> Driver:
     if (driver := vars(menu).get("_scenekit_driver")) is None:
-        raise too_early(entry_of(menu), "get_layout()")
+        raise SceneError(f"{menu.name} has no layout before its load(). Push it first.")
     assert isinstance(driver, Driver)
     return driver
 
@@ -168,5 +175,8 @@ def _is_covered_by_a_menu(menu: Menu[Any]) -> bool:
     entry = entry_of(menu)
     if entry.machine is None or entry.depth is None:
         return False
-    above = (each.scene for each in entry.machine.entries[entry.depth + 1 :])
-    return any(isinstance(s, Menu) and s.is_overlay and s.pauses_below for s in above)
+    return any(_is_popup(each.scene) for each in entry.machine.entries[entry.depth + 1 :])
+
+
+def _is_popup(scene: object) -> bool:
+    return isinstance(scene, Menu) and scene.is_overlay and scene.pauses_below

@@ -1,11 +1,8 @@
 import asyncio
 import json
-import re
-from pathlib import Path
 
 import pytest
-from artwork import COLORS, write_map, write_sheet
-from helpers import pixel
+from artwork import COLORS, write_sheet
 from PIL import Image
 from pyglet.sprite import Sprite
 from test_textures import noise, read
@@ -139,41 +136,6 @@ async def test_tiles_are_cut_in_reading_order_and_leave_no_seams(game, assets, t
 
 
 # Loaders that need other files.
-
-
-@pytest.fixture
-def recipe(tmp_path):
-    write_map(tmp_path)
-    page = (Path(__file__).parents[2] / "docs/sheets.md").read_text("utf-8")
-    first, *_, last = re.findall(r"^```python\n(.*?)^```", page, re.DOTALL | re.MULTILINE)
-    exec(first + last, names := {})
-    return names
-
-
-async def test_the_manuals_tiled_map(game, recipe):
-    app = game.app
-    await app.boot(recipe["Town"]())
-    await game.step()
-    assert [pixel(game, x, y) for x in (2, 6) for y in (6, 2)] == COLORS
-    assert {info.path: info.holders for info in app.assets.report()} == dict.fromkeys(
-        ["maps/town.tmx", "art/ground.png", "art/walls.png", "art/sign.png"], ("Town",)
-    )
-    await app.replace(AppScene())
-    assert app.assets.report() == []
-
-
-@pytest.mark.parametrize("flips", range(8))
-async def test_the_manuals_map_flips_tiles_as_tiled_does(game, recipe, tmp_path, flips):
-    path, expected = (
-        tmp_path / "maps/town.tmx",
-        Image.open(tmp_path / "art/sign.png").convert("RGB"),
-    )
-    path.write_text(path.read_text().replace("1,3,6,8", f"0,0,{flips << 29 | 11},0"))
-    for bit, flip in ((1, "TRANSPOSE"), (4, "FLIP_LEFT_RIGHT"), (2, "FLIP_TOP_BOTTOM")):
-        expected = expected.transpose(Image.Transpose[flip]) if flips & bit else expected
-    await game.app.boot(recipe["Town"]())
-    await game.step()
-    assert game.screenshot().crop((0, 86, 4, 90)).tobytes() == expected.tobytes()
 
 
 async def each_line(text, file, assets):

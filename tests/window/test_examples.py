@@ -8,6 +8,7 @@ from PIL import Image
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 GAME = EXAMPLES / "glowworm" / "main.py"
+WICKMOOR = EXAMPLES / "wickmoor"
 PRINTED = {
     "console_trace.py": "boot, load, title enter, active, load, title exit, play enter, active, "
     "play suspend, pause enter, active, pause exit, play resume, active, shutdown, play exit",
@@ -33,14 +34,20 @@ def test_a_console_example(name, tmp_path):
     assert ", ".join(run_with_no_display(EXAMPLES / name, tmp_path).splitlines()) == PRINTED[name]
 
 
-@pytest.mark.parametrize("script", [*WINDOWED, GAME, "scenekit"], ids=lambda path: Path(path).name)
+@pytest.mark.parametrize(
+    "script",
+    [*WINDOWED, GAME, WICKMOOR / "wickmoor.py", "scenekit"],
+    ids=lambda path: Path(path).name,
+)
 def test_an_example_in_a_real_window(launch, script):
     assert launch("drive.py", script).ends() == (0, ["playing"])
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Elsewhere there is always a display.")
 @pytest.mark.usefixtures("opengl")
-def test_with_no_display_the_game_writes_a_tour(tmp_path):
-    assert "glowworm.gif" in run_with_no_display(GAME, tmp_path)
-    with Image.open(tmp_path / "glowworm.gif") as gif:
+@pytest.mark.parametrize("script", [GAME, WICKMOOR / "guide.py"], ids=lambda path: path.parent.name)
+def test_with_no_display_a_game_writes_a_tour(tmp_path, script):
+    name = f"{script.parent.name}.gif"
+    assert name in run_with_no_display(script, tmp_path)
+    with Image.open(tmp_path / name) as gif:
         assert gif.n_frames > 50

@@ -24,6 +24,11 @@ def push_handlers(target: Any, undo: ExitStack, **handlers: object) -> None:
     undo.callback(lambda: None if spare else remove_frame(target, spare))
 
 
+def set_windowed_size(window: Any, size: tuple[int, int]) -> None:
+    """That which a window that opened in full screen goes back to."""
+    window._windowed_size = size
+
+
 def listen(window: Any, send: Send, undo: ExitStack) -> None:
     handlers = {event: functools.partial(send, event) for event in (*WINDOW_EVENTS, "on_close")}
     push_handlers(window, undo, **handlers)

@@ -8,6 +8,8 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any
 
+import pyglet.clock
+
 from scenekit._backend.events import KEY_EVENTS, SCAN_CODES, Key
 from scenekit._backend.ports import Send
 from scenekit._base.patching import patch
@@ -44,16 +46,36 @@ def adapt(window: Any, send: Send, undo: ExitStack) -> Send:
             return send(event, *args, key=key)
         if event == "on_deactivate":  # The releases go to another window.
             down.clear()
+        elif event == "on_activate":
+            release_lost_keys()
         return send(event, *args)
+
+    def release_lost_keys() -> None:
+        for code in down.keys() - _keys_down(window) if window.context else ():
+            del down[code]
+            send("on_key_release", None, 0, key=Key(code, None, None, None))
+
+    def recreate(real: Callable[[Any], None], changes: Any) -> None:
+        """Going to or from full screen makes a new window, and the old one's events are lost."""
+        real(changes)
+        pyglet.clock.schedule_once(lambda dt: release_lost_keys(), 0)
 
     for table in (window._event_handlers, window._view_event_handlers):
         for kind in (KEY_PRESS, KEY_RELEASE):
             undo.callback(table.__setitem__, kind, table[kind])
             table[kind] = functools.partial(on_key, table[kind])
+    patch(undo, window, "_recreate", recreate)
     patch(undo, window, "_event_text_symbol", _with_a_symbol)
     patch(undo, window, "_event_drag_enter", functools.partial(_drag_enter, window))
     patch(undo, window, "_event_drag_drop", lambda drop, event: window._xdnd_format and drop(event))
     return adapted
+
+
+def _keys_down(window: Any) -> set[int]:
+    from pyglet.libs.x11 import xlib
+
+    xlib.XQueryKeymap(window._x_display, bits := (ctypes.c_char * 32)())
+    return {code for code in range(256) if bits.raw[code // 8] >> code % 8 & 1}
 
 
 def _drag_enter(window: Any, enter: Callable[[Any], None], event: Any) -> None:
