@@ -72,5 +72,7 @@ def write_map(root):
         + '<tileset firstgid="5" source="../art/walls.tsx"/><tileset firstgid="9" name="props" '
         'tilewidth="4" tileheight="4" tilecount="1" columns="0"><tile id="2"><image width="4" '
         'height="4" source="../art/sign.png"/></tile></tileset><layer id="1" name="floor" '
-        'width="2" height="2"><data encoding="csv">1,3,6,8</data></layer></map>'
+        'width="2" height="2"><data encoding="csv">1,3,6,8</data></layer>'
+        '<objectgroup id="2" name="things"><object id="1" name="start" x="4" y="4"><point/>'
+        "</object></objectgroup></map>"
     )

@@ -1,6 +1,5 @@
 """A game in progress. It owns the HUD and the toasts, while the areas change on its layer."""
 
-
 import attrs
 from area import Area
 from overlays import Toast

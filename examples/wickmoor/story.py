@@ -27,7 +27,6 @@ OPTIONS: dict[str, Any] = {
     "menu_theme": Theme(
         font="wickmoor.ttf",
         text_size=8,
-        width=26,
         roundness=0,
         background=INK,
         shade="#1a122460",

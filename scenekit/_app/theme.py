@@ -38,7 +38,7 @@ class Theme:
         default=None, validator=attrs.validators.optional(within(4.0, 400.0))
     )
     """In scene pixels. By default it follows the menu's size. Set it for a pixel font."""
-    width: float = attrs.field(default=22, validator=within(4.0, 400.0))
+    width: float = attrs.field(default=26, validator=within(4.0, 400.0))
     """That of the panel, in multiples of the text's size, where there is room for it."""
     roundness: float = attrs.field(default=0.4, validator=within(0.0, 2.0))
     """The radius of corners, in multiples of the text's size."""

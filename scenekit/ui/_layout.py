@@ -72,7 +72,7 @@ class Frame:
         width = max(1, min(room.width - 2 * margin, pen.theme.width * em))
         x, inner = room.center[0] - width / 2, max(1, width - 2 * pad)
 
-        is_tall = any(map(_DETAIL, rows))
+        is_tall = self._is_tall = any(map(_DETAIL, rows))
         self._has_images = any(image is not None for image in map(_IMAGE, rows))
         self._pitch = pitch = round(em * (3.6 if is_tall else 2.0 if is_roomy else 1.75))
         self._image_width = pitch * (1.5 if is_tall else 1) * self._has_images
@@ -157,6 +157,7 @@ class Frame:
             value = min(
                 pen.measure(row.text) + 1, max(room / 2, room - pen.measure(row.label) - em)
             )
+        is_plain |= self._is_tall and _is_plain(row) and row.image is None
         width = 0 if is_plain else max(1, room - control - value - em / 2 * bool(control or value))
         return RowLayout(
             row,

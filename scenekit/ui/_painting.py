@@ -34,6 +34,8 @@ def paint_row(pen: Pen, shown: RowLayout) -> None:
         pen.box(shown.box, theme.accent, radius=theme.roundness * em, border=outline)
     if row.image is not None:
         pen.image(row.image, shown.image)
+    elif row.detail:  # The place of a thumbnail, if other rows have one.
+        pen.box(shown.image, track, radius=theme.roundness * em / 2, border=em / 16)
 
     label = shown.label
     if row.detail:
