@@ -1,123 +1,127 @@
-"""Reading a map of Tiled's into plain data with y up. It runs on a worker thread."""
+"""Reading a map of Tiled's into flat layers with y up. It runs on a worker thread."""
 
 from __future__ import annotations
 
+import array
+import functools
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import Any, NamedTuple
-from xml.etree.ElementTree import ParseError
 
-import pytiled_parser as tiled
-
+from scenekit._assets import tiled_format as tiled
 from scenekit._assets.files import AssetFile
 from scenekit._backend.tiles import NUMBER
-
-MAX_CELLS = 4_000_000
 
 
 class Plane(NamedTuple):
     """A layer, with what it inherits from the groups that it is in."""
 
-    layer: Any
+    layer: tiled.Layer
     x: float  # Of the point that is Tiled's origin.
     y: float
-    tint: tuple[float, ...]
-    is_visible: bool
-    properties: dict[str, Any]
-    cells: Sequence[Sequence[int]]  # Rows from the top, if it is a layer of tiles.
+    tint: tuple[float, ...] = (1.0, 1.0, 1.0, 1.0)
+    is_visible: bool = True
+    properties: dict[str, Any] = {}
+    cells: Sequence[Sequence[int]] = ()  # Rows from the top.
+    objects: Sequence[tiled.Object] = ()
 
 
-class Document(NamedTuple):
-    map: tiled.TiledMap
-    columns: int
-    rows: int
-    corner: tuple[int, int]  # Tiled's column and row of the first cell.
-    planes: list[Plane]
-    numbers: set[int]  # Of the tiles that it uses.
-
-
-def read_map(file: AssetFile) -> Document:
-    if not isinstance(path := file.location, Path):
-        raise ValueError("a map can be read only from a folder, and not from an archive.")
-    file.read()  # For the usual errors of a file that is missing or too large.
-    try:
-        parsed = tiled.parse_map(path, encoding="utf-8-sig")
-    except FileNotFoundError as error:
-        raise ValueError(f"it needs {error.filename}, which is missing.") from error
-    except (tiled.UnknownFormat, ParseError, UnicodeError, LookupError, TypeError) as error:
-        raise ValueError(
-            f"it is not a TMX or JSON map as Tiled saves one, in UTF-8 ({error!r})."
-        ) from error
-    if parsed.orientation != "orthogonal":
-        raise ValueError(
-            f"it is {parsed.orientation}, and tilemap() draws only orthogonal maps. "
-            "Read it with an AssetLoader of your own."
-        )
-    left, top, right, bottom = 0, 0, *parsed.map_size
-    if chunks := [chunk for layer in _leaves(parsed.layers) for chunk in _chunks(layer)]:
-        corners = [
-            (
-                int(c.coordinates.x + across * c.size.width),
-                int(c.coordinates.y + down * c.size.height),
+class Document:
+    def __init__(self, file: AssetFile) -> None:
+        self._file, self.map = file, tiled.read(file, tiled.Map)
+        if self.map.orientation != "orthogonal":
+            raise ValueError(
+                f"it is {self.map.orientation}, and tilemap() draws only orthogonal maps. "
+                "Read it with an AssetLoader of your own."
             )
-            for c in chunks
-            for across, down in ((0, 0), (1, 1))
-        ]
-        (left, right), (top, bottom) = (
-            (min(each), max(each)) for each in zip(*corners, strict=True)
+        self.tilesets: dict[int, tuple[AssetFile, tiled.Tileset]] = {
+            each.firstgid: self._tileset(file, each) for each in self.map.tilesets
+        }
+        """By the number of each one's first tile, and with the file that its paths start from."""
+        self._measure()
+        self._read_template = functools.cache(self._template)
+        x, y = -self.left * self.map.tilewidth, (self.top + self.rows) * self.map.tileheight
+        self.planes = list(self._flatten(Plane(tiled.Layer(layers=self.map.layers), x, y)))
+        del self._read_template
+        self.numbers: set[int] = set()
+        """Those of the tiles that it uses."""
+        for plane in self.planes:
+            cells = {each.gid for each in plane.objects}.union(*plane.cells)
+            self.numbers |= {cell & NUMBER for cell in cells} - {0}
+
+    def _tileset(self, owner: AssetFile, entry: tiled.Tileset) -> tuple[AssetFile, tiled.Tileset]:
+        return (
+            tiled.read_beside(owner, entry.source, tiled.Tileset)
+            if entry.source
+            else (owner, entry)
         )
-    document = Document(parsed, int(right - left), int(bottom - top), (left, top), [], set())
-    if document.columns * document.rows > MAX_CELLS:
-        raise ValueError(
-            f"it is {document.columns} by {document.rows} tiles, and the limit is {MAX_CELLS:,} in "
-            "all. Split it up."
-        )
-    width, height = parsed.tile_size
-    root = Plane(None, -left * width, bottom * height, (1.0,) * 4, True, {}, ())
-    document.planes.extend(_flatten(parsed.layers, root, document))
-    for plane in document.planes:
-        placed = (getattr(each, "gid", 0) for each in getattr(plane.layer, "tiled_objects", ()))
-        document.numbers.update(number & NUMBER for number in set(placed).union(*plane.cells))
-    document.numbers.discard(0)
-    return document
+
+    def _measure(self) -> None:
+        """An infinite map has only the chunks that have been drawn on."""
+        chunks = list(_chunks(self.map.layers))
+        self.left = min((chunk.x for chunk in chunks), default=0)
+        self.top = min((chunk.y for chunk in chunks), default=0)
+        self.columns = max((c.x + c.width for c in chunks), default=self.map.width) - self.left
+        self.rows = max((c.y + c.height for c in chunks), default=self.map.height) - self.top
+        if self.columns * self.rows > tiled.MAX_CELLS:
+            raise ValueError(
+                f"it is {self.columns} by {self.rows} tiles, and the limit is "
+                f"{tiled.MAX_CELLS:,} in all. Split it up."
+            )
+
+    def _flatten(self, group: Plane) -> Iterator[Plane]:
+        for layer in group.layer.layers:
+            *color, alpha = (part / 255 for part in tiled.color_of(layer.tintcolor))
+            tint = zip(group.tint, (*color, alpha * layer.opacity), strict=True)
+            plane = Plane(
+                layer,
+                group.x + layer.offsetx,
+                group.y - layer.offsety,
+                tuple(outer * own for outer, own in tint),
+                group.is_visible and layer.visible,
+                group.properties | tiled.properties_of(layer),
+                self._cells(layer),
+                list(map(self._object, layer.objects)),
+            )
+            layer.data, layer.chunks, layer.objects = [], [], []  # They are large.
+            yield from self._flatten(plane)
+            yield plane  # A group comes after its layers, so that its own `group` is above them.
+
+    def _cells(self, layer: tiled.Layer) -> Sequence[Sequence[int]]:
+        if not (chunks := layer.chunks or [layer] * bool(layer.data)):
+            return ()
+        rows = [array.array("I", bytes(4 * self.columns)) for _ in range(self.rows)]
+        for chunk in chunks:
+            left, top = chunk.x - self.left, chunk.y - self.top
+            if left + chunk.width > self.columns or top + chunk.height > self.rows:
+                raise ValueError(f"its layer {layer.name!r} is larger than the map. Save it again.")
+            cells = array.array("I", tiled.cells_of(chunk, layer.compression))
+            for row in range(chunk.height):
+                rows[top + row][left : left + chunk.width] = cells[
+                    row * chunk.width : (row + 1) * chunk.width
+                ]
+        return rows
+
+    def _object(self, own: dict[str, Any]) -> tiled.Object:
+        if "template" in own:
+            usual = self._read_template(own["template"])
+            properties = [*usual.get("properties", ()), *own.get("properties", ())]
+            own = {**usual, **own, "properties": properties}
+        return tiled.convert(own, tiled.Object)
+
+    def _template(self, path: str) -> dict[str, Any]:
+        """Its tile is given the number that it has in this map."""
+        home, template = tiled.read_beside(self._file, path, tiled.Template)
+        if template.tileset is None:
+            return template.object
+        file, tileset = self._tileset(home, template.tileset)
+        same = (first for first, (other, _) in self.tilesets.items() if other.path == file.path)
+        first = next(same, None) or max(self.tilesets, default=0) + (1 << 20)
+        self.tilesets.setdefault(first, (file, tileset))
+        gid = int(template.object.get("gid", 0)) + first - template.tileset.firstgid
+        return {**template.object, "gid": gid}
 
 
-def _leaves(layers: Sequence[Any]) -> Iterator[Any]:
+def _chunks(layers: Sequence[tiled.Layer]) -> Iterator[tiled.Chunk]:
     for layer in layers:
-        yield from _leaves(layer.layers or ()) if isinstance(layer, tiled.LayerGroup) else [layer]
-
-
-def _chunks(layer: object) -> Sequence[tiled.Chunk]:
-    return getattr(layer, "chunks", None) or ()
-
-
-def _flatten(layers: Sequence[Any], group: Plane, document: Document) -> Iterator[Plane]:
-    for layer in layers:
-        *color, alpha = (part / 255 for part in layer.tint_color or (255,) * 4)
-        tint = zip(group.tint, (*color, alpha * layer.opacity), strict=True)
-        plane = Plane(
-            layer,
-            group.x + layer.offset.x,
-            group.y - layer.offset.y,
-            tuple(outer * own for outer, own in tint),
-            group.is_visible and layer.visible,
-            {**group.properties, **(layer.properties or {})},
-            _cells(layer, document),
-        )
-        if isinstance(layer, tiled.LayerGroup):
-            yield from _flatten(layer.layers or (), plane, document)
-        else:
-            yield plane
-
-
-def _cells(layer: Any, document: Document) -> Sequence[Sequence[int]]:
-    if not (chunks := _chunks(layer)):
-        return getattr(layer, "data", None) or ()
-    cells = [[0] * document.columns for _ in range(document.rows)]
-    for chunk in chunks:
-        left, top = (
-            int(at - first) for at, first in zip(chunk.coordinates, document.corner, strict=True)
-        )
-        for row, numbers in enumerate(chunk.data, top):
-            cells[row][left : left + len(numbers)] = numbers
-    return cells
+        yield from layer.chunks
+        yield from _chunks(layer.layers)

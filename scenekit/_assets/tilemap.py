@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
+from scenekit._assets import tiled_format as tiled
 from scenekit._assets.files import AssetError, AssetFile
 from scenekit._assets.loaders import AssetLoader
-from scenekit._assets.tiled import Document, Plane, read_map
+from scenekit._assets.tiled import Document, Plane
 from scenekit._assets.tilesets import load_image, load_tiles
 from scenekit._backend.pyglet import objects
 from scenekit._backend.tiles import NUMBER, Grid, Tile
@@ -70,15 +71,14 @@ class TileMap:
     ) -> None:
         self._path, self._document, self._tiles = path, document, tiles
         self._pictures = pictures
-        self.tile_size = int(document.map.tile_size[0]), int(document.map.tile_size[1])
+        self.tile_size = document.map.tilewidth, document.map.tileheight
         """The width and height of one cell."""
         self.size = document.columns * self.tile_size[0], document.rows * self.tile_size[1]
         """The width and height of the map, in pixels."""
-        self.properties: dict[str, Any] = dict(document.map.properties or {})
+        self.properties = tiled.properties_of(document.map)
         """The map's custom properties."""
         self._placed = [
-            [(raw, self._place(raw, plane)) for raw in getattr(plane.layer, "tiled_objects", ())]
-            for plane in document.planes
+            [(raw, self._place(raw, plane)) for raw in plane.objects] for plane in document.planes
         ]
         self.objects = [placed for layer in self._placed for _, placed in layer]
         """Those of every object layer. The list and the objects are this scene's own."""
@@ -133,48 +133,53 @@ class TileMap:
         """Put every visible layer into `batch`, where it stays until the batch is emptied."""
         from scenekit._backend.pyglet import tiles
 
-        kept = {id(each) for each in self.objects}
+        kept = set(self.objects)
         for index, plane in enumerate(self._document.planes):
             group = objects.make_group(self._order(index))
-            if plane.cells and plane.is_visible:
-                grid = Grid(plane.cells, self._corner(plane), self.tile_size, self._tiles)
+            if plane.is_visible and (grid := self._grid(index, plane)):
                 tiles.add_grid(batch, group, grid, plane.tint)
-            elif (picture := self._pictures.get(index)) and plane.is_visible:
-                size = picture.width, picture.height
-                grid = Grid([[1]], (plane.x, plane.y), size, {1: Tile([(picture, 1)])})
-                tiles.add_grid(batch, group, grid, plane.tint)
-            for raw, placed in sorted(
-                self._placed[index],
-                key=lambda pair: -pair[1].y * (plane.layer.draw_order != "index"),
-            ):
-                if (number := getattr(raw, "gid", 0)) and id(placed) in kept:
-                    placed.sprite = tiles.make_sprite(
-                        batch, group, self._tiles[number & NUMBER], number, placed, plane.tint
-                    )
-                    placed.sprite.visible = plane.is_visible and raw.visible
+            pictured = [pair for pair in self._placed[index] if pair[0].gid and pair[1] in kept]
+            if plane.layer.draworder == "topdown":
+                pictured.sort(key=lambda pair: pair[0].y)
+            looks = [self._tiles[raw.gid & NUMBER] for raw, _ in pictured]
+            groups = tiles.in_order(group, looks)
+            for (raw, placed), tile, own in zip(pictured, looks, groups, strict=True):
+                placed.sprite = tiles.make_sprite(batch, own, tile, raw.gid, placed, plane.tint)
+                placed.sprite.visible = plane.is_visible and raw.visible
+
+    def _grid(self, index: int, plane: Plane) -> Grid | None:
+        if picture := self._pictures.get(index):
+            size = picture.width, picture.height
+            return Grid([[1]], (plane.x, plane.y), size, {1: Tile([(picture, 1)], size)})
+        order = self._document.map.renderorder
+        return (
+            Grid(plane.cells, self._corner(plane), self.tile_size, self._tiles, order)
+            if plane.cells
+            else None
+        )
 
     def _corner(self, plane: Plane) -> tuple[float, float]:
         """The top left of a layer's first cell."""
-        (column, row), (width, height) = self._document.corner, self.tile_size
-        return plane.x + column * width, plane.y - row * height
+        document, (width, height) = self._document, self.tile_size
+        return plane.x + document.left * width, plane.y - document.top * height
 
-    def _place(self, raw: Any, plane: Plane) -> MapObject:
-        x, y = plane.x + raw.coordinates.x, plane.y - raw.coordinates.y
-        (width, height), kind, properties = raw.size, raw.class_, dict(raw.properties or {})
-        points = [(x + point.x, y - point.y) for point in getattr(raw, "points", ())]
+    def _place(self, raw: tiled.Object, plane: Plane) -> MapObject:
+        x, y, width, height = plane.x + raw.x, plane.y - raw.y, raw.width, raw.height
+        kind, properties = raw.type or raw.class_, tiled.properties_of(raw)
+        points = [(x + point.x, y - point.y) for point in raw.polygon or raw.polyline]
         if points:
             (x, right), (y, top) = ((min(each), max(each)) for each in zip(*points, strict=True))
             width, height = right - x, top - y
-        elif number := getattr(raw, "gid", 0):
-            tile = self._tiles[number & NUMBER]
+        elif raw.gid:
+            tile = self._tiles[raw.gid & NUMBER]
             kind, properties = kind or tile.kind, tile.properties | properties
-            width, height = width or tile.frames[0][0].width, height or tile.frames[0][0].height
+            width, height = width or tile.size[0], height or tile.size[1]
             x += tile.offset[0] - width * tile.origin[0]
             y += tile.offset[1] - height * tile.origin[1]
         else:
             y -= height
         where = x, y, width, height, raw.rotation
-        return MapObject(raw.id, raw.name, kind or "", plane.layer.name, *where, points, properties)
+        return MapObject(raw.id, raw.name, kind, plane.layer.name, *where, points, properties)
 
     def _unknown(self, what: str, name: str, known: Sequence[str]) -> str:
         names = list(dict.fromkeys(filter(None, known)))
@@ -185,7 +190,7 @@ class TileMap:
 @functools.cache
 def map_loader(is_sharp: bool) -> AssetLoader[TileMap]:
     async def link(document: Document, file: AssetFile, scope: AssetScope) -> TileMap:
-        tiles = await load_tiles(scope, file, document.map, nearest=is_sharp)
+        tiles = await load_tiles(scope, document, nearest=is_sharp)
         if missing := document.numbers - tiles.keys():
             raise AssetError(
                 f"Cannot load {file.path}: it uses tile {min(missing)}, which none of its tilesets "
@@ -195,8 +200,8 @@ def map_loader(is_sharp: bool) -> AssetLoader[TileMap]:
         pictures = {
             index: await load_image(scope, file, plane.layer, nearest=is_sharp)
             for index, plane in enumerate(document.planes)
-            if str(getattr(plane.layer, "image", ".")) != "."
+            if plane.layer.image
         }
         return TileMap(file.path, document, tiles, pictures)
 
-    return AssetLoader(read_map, takes_file=True, link=link)
+    return AssetLoader(Document, takes_file=True, link=link)

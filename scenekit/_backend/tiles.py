@@ -11,6 +11,7 @@ NUMBER, ACROSS, DOWN, DIAGONAL = 0x0FFFFFFF, 1 << 31, 1 << 30, 1 << 29
 
 class Tile(NamedTuple):
     frames: Sequence[tuple[Any, float]]  # Images, each with its seconds.
+    size: tuple[int, int]
     offset: tuple[float, float] = (0, 0)
     origin: tuple[float, float] = (0, 0)  # The point that an object is placed by, in fractions.
     kind: str = ""
@@ -22,3 +23,4 @@ class Grid(NamedTuple):
     corner: tuple[float, float]  # The top left.
     cell_size: tuple[int, int]
     tiles: Mapping[int, Tile]
+    order: str = "right-down"  # That in which tiles that overlap are drawn.

@@ -148,7 +148,7 @@ class Frame:
         room, control, value = inner.right - left, 0.0, 0.0
         if isinstance(row, Slider):
             # The track must not move while it is dragged, so the text's room ignores the value.
-            control, value = room * 0.36, min(room * 0.25, em * 3.4)
+            control, value = room * 0.36, min(room * 0.25, em * 3.9)
         elif isinstance(row, Toggle):
             control = em * 2
         elif isinstance(row, Choice):

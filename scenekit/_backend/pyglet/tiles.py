@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import ctypes
+import itertools
 import math
 import struct
 import weakref
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import pyglet
@@ -81,12 +82,14 @@ def add_grid(batch: Batch, group: Group, grid: Grid, tint: Sequence[float]) -> N
         known[cell] = (*looks.setdefault(key, (tile, [], []))[1:], _corners(tile, cell))
 
     (left, top), (width, height), pack = grid.corner, grid.cell_size, _CELL.pack
-    for row, cells in enumerate(grid.cells, 1):
+    across, down = (-1 if way in grid.order else 1 for way in ("left", "up"))
+    xs = [left + column * width for column in range(len(grid.cells[0]))][::across]
+    for row, cells in list(enumerate(grid.cells, 1))[::down]:
         y = top - row * height
-        for column, cell in enumerate(cells):
+        for x, cell in zip(xs, cells[::across], strict=True):
             if cell:
                 places, corners, own = known[cell]
-                places.append(pack(left + column * width, y) * 6)
+                places.append(pack(x, y) * 6)
                 corners.append(own)
 
     for tile, places, corners in looks.values():
@@ -98,7 +101,7 @@ def add_grid(batch: Batch, group: Group, grid: Grid, tint: Sequence[float]) -> N
 
 def _corners(tile: Tile, cell: int) -> bytes:
     image = tile.frames[0][0]
-    width, height = (image.height, image.width) if cell & DIAGONAL else (image.width, image.height)
+    width, height = tile.size[:: -1 if cell & DIAGONAL else 1]
     left, bottom, right, top = (0, 0, 1, 1) if len(tile.frames) > 1 else _span(image)
     values: list[float] = []
     for x, y in _CORNERS:
@@ -108,6 +111,14 @@ def _corners(tile: Tile, cell: int) -> bytes:
         values += x * width + tile.offset[0], y * height + tile.offset[1]
         values += (left, right)[u], (bottom, top)[v]
     return struct.pack("24f", *values)
+
+
+def in_order(parent: Group, tiles: Sequence[Tile]) -> Iterator[Group]:
+    """A group for each sprite. A batch keeps their order only among those of one texture."""
+    runs = itertools.groupby(tiles, lambda tile: tile.frames[0][0].id)
+    for order, (_, run) in enumerate(runs):
+        group = Group(order, parent)
+        yield from (group for _ in run)
 
 
 def make_sprite(
