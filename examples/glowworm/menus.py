@@ -33,7 +33,7 @@ class Title(Menu[None]):
 
     async def load(self) -> None:
         self.worm = await self.assets.animation("worm.png", nearest=True)
-        await self.find_latest()
+        self.latest = await self.app.saves.latest(SLOTS)
 
     async def enter(self) -> None:
         self.help = caption(self, "", 16, 11, DIM)
@@ -41,11 +41,7 @@ class Title(Menu[None]):
         self.mascot.scale = 3
 
     async def resume(self) -> None:
-        await self.find_latest()
-
-    async def find_latest(self) -> None:
-        saved = [slot for slot in await self.app.saves.slots() if slot in SLOTS and slot.saved_at]
-        self.latest = max(saved, key=lambda slot: slot.saved_at or 0, default=None)
+        self.latest = await self.app.saves.latest(SLOTS)
 
     def update(self, dt: float) -> None:
         describe = self.app.input.describe

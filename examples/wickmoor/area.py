@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 
 SPEED, SPEED_IN_BOOTS = 60, 90
 LEASH = Vec2(280, 130)  # Two players stay on one screen.
-FEET = (-4, -3), (4, -3), (-4, 2), (4, 2)
 
 
 class Area(AppScene):
@@ -67,7 +66,7 @@ class Area(AppScene):
         return (
             apart.x < LEASH.x
             and apart.y < LEASH.y
-            and not any(self.map.properties_at(*at + foot).get("solid") for foot in FEET)
+            and not self.map.properties_at(at.x - 4, at.y - 3, 8, 5).get("solid")
             and not any(person.contains(*at) for person in self.map.find("person"))
         )
 

@@ -24,18 +24,14 @@ class Title(Menu[None]):
     async def load(self) -> None:
         self.moor = await self.assets.tilemap("moor.tmx", nearest=True)
         self.tune = await self.assets.music("moor.ogg")
-        await self.find_latest()
+        self.latest = await self.app.saves.latest(SLOTS)
 
     async def enter(self) -> None:
         self.moor.show(self.batch)
         self.audio.music(self.tune)  # The moor wants the same, so it carries on.
 
     async def resume(self) -> None:
-        await self.find_latest()
-
-    async def find_latest(self) -> None:
-        saved = [slot for slot in await self.app.saves.slots() if slot.saved_at]
-        self.latest = max(saved, key=lambda slot: slot.saved_at or 0, default=None)
+        self.latest = await self.app.saves.latest(SLOTS)
 
     def draw(self) -> None:
         x, y = self.moor["Beacon"].center

@@ -92,7 +92,8 @@ def explain(file: AssetFile, cause: BaseException) -> AssetError:
     if not isinstance(cause, FileNotFoundError) or file.location.is_file():
         reason = str(cause) or type(cause).__name__
     else:
-        reason = f"there is no such file in {file.root}.{_near_match(file.root, file.path)}"
+        advice = _near_match(file.root, file.path) or " If it is elsewhere, pass asset_root=."
+        reason = f"there is no such file in {file.root}.{advice}"
     error = AssetError(f"Cannot load {file.path}: {reason}", file.path)
     error.__cause__ = cause
     return error

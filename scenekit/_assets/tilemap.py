@@ -105,17 +105,24 @@ class TileMap:
                 thing.sprite.delete()
                 thing.sprite = None
 
-    def properties_at(self, x: float, y: float) -> dict[str, Any]:
-        """Those of the tiles at a point, and of their layers. A higher layer's win."""
+    def properties_at(
+        self, x: float, y: float, width: float = 0, height: float = 0
+    ) -> dict[str, Any]:
+        """Those of the tiles at a point or under a rectangle, and those of their layers.
+
+        A higher layer's win. Within a layer, a value that is true wins over one that is false.
+        """
         found: dict[str, Any] = {}
         for plane in self._grids:
             left, top = self._corner(plane)
-            column = math.floor((x - left) / self.tile_size[0])
-            row = -1 - math.floor((y - top) / self.tile_size[1])
-            cells = plane.cells[row] if 0 <= row < len(plane.cells) else ()
-            if 0 <= column < len(cells) and (number := cells[column] & NUMBER):
-                found |= plane.properties
-                found |= self._tiles[number].properties
+            columns = _span(x - left, width, self.tile_size[0], len(plane.cells[0]))
+            bottom = top - len(plane.cells) * self.tile_size[1]
+            rows = _span(y - bottom, height, self.tile_size[1], len(plane.cells))
+            own: dict[str, Any] = {}
+            for cell in {plane.cells[-1 - row][column] for row in rows for column in columns} - {0}:
+                each = plane.properties | self._tiles[cell & NUMBER].properties
+                own |= {name: own.get(name) or value for name, value in each.items()}
+            found |= own
         return found
 
     def group(self, layer: str) -> Group:
@@ -185,6 +192,12 @@ class TileMap:
         names = list(dict.fromkeys(filter(None, known)))
         advice = nearest(str(name), names) or f" It has: {', '.join(names[:12]) or 'none'}."
         return f"{self._path} has no {what} called {name!r}.{advice}"
+
+
+def _span(start: float, length: float, cell: int, count: int) -> range:
+    """The cells that a length covers. It does not reach one that it only touches."""
+    first = math.floor(start / cell)
+    return range(max(0, first), min(count, max(first + 1, math.ceil((start + length) / cell))))
 
 
 @functools.cache

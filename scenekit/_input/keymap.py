@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 from scenekit._base.errors import nearest
 from scenekit._input import names
-from scenekit._input.bindings import DEFAULTS, Binding, Table, merge
+from scenekit._input.bindings import DEFAULTS, Binding, Chord, Table, merge
 from scenekit._input.events import InputSource
 
 MAX_CACHED = 64  # Scenes of one class share a table, and other contexts each bring their own.
@@ -71,6 +71,10 @@ class Actions:
                 )
                 bindings = tuple(dict.fromkeys(itertools.chain(*parts, new)))
         return bindings
+
+    def identity(self, chord: Chord) -> object:
+        """The same for a key's letter and for its position."""
+        return chord.modifiers, self._place_of(chord.control)
 
     def overlap(self, some: Iterable[Binding], others: Iterable[Binding]) -> bool:
         return not self._chords(some).isdisjoint(self._chords(others))

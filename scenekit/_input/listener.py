@@ -19,7 +19,7 @@ from scenekit._base.registration import Registry
 from scenekit._input.bindings import Table
 from scenekit._input.devices import RELEASE_OF, Devices
 from scenekit._input.events import InputEvent, InputSource
-from scenekit._input.holds import Holds, Slot, slots_of
+from scenekit._input.holds import Handler, Holds, Slot, slots_of
 from scenekit._input.keymap import Actions, Keymap, Trigger
 from scenekit._input.seats import APP_WIDE
 from scenekit._input.situation import Known, Situation
@@ -60,6 +60,7 @@ class Listener:
     owner: Any = None  # On whose behalf its handlers run.
     seat = APP_WIDE
     is_focused = False
+    vital: Collection[str] = ()  # An action that has been rebound onto one of these yields to it.
     known: Known | None = Known()  # `None` while it is up to date.
     _has_pointer = False  # Whether the pointer is within its seat's place.
 
@@ -108,7 +109,11 @@ class Listener:
     def _triggers(self, source: InputSource, actions: Actions) -> list[Trigger]:
         devices = self.shared.devices
         player, modifiers = devices.players.number(source.pad), devices.down.get(source)
-        return actions.triggered_by(source, player, modifiers or frozenset())
+        triggers = actions.triggered_by(source, player, modifiers or frozenset())
+        if self.vital and any(trigger.action in self.vital for trigger in triggers):
+            rebound = {change.action for change in self.shared.keymap.changes}
+            return [t for t in triggers if t.action in self.vital or t.action not in rebound]
+        return triggers
 
     # Events other than presses and releases.
 
@@ -195,10 +200,10 @@ class Listener:
         if event is not None and self._notify(event, players):
             return True
         press.triggers.extend(t for t in triggers if self.seat.serves(t.player))
-        consumed = False
+        consumed, called = False, list[Handler]()
         for slot in slots_of(press.triggers):
             if self.is_focused and self.holds.press(slot, source, self.shared.time):
-                self._fire(slot, release=False)
+                self._fire(slot, called, release=False)
             consumed |= bool(self.holds.handlers.get(slot))
         return consumed or not self.is_focused
 
@@ -218,8 +223,9 @@ class Listener:
         ended = self.holds.release(source) if press.triggers else ()
         if press.event is not None:
             self._notify(event or self._make_up_release(press.event), press.players)
+        called: list[Handler] = []
         for slot in ended:
-            self._fire(slot, release=True, synthetic=synthetic)
+            self._fire(slot, called, release=True, synthetic=synthetic)
 
     def repeat(self, delay: float, interval: float) -> None:
         if self._seen:
@@ -239,10 +245,16 @@ class Listener:
         args = (*self.shared.situation.mouse, *press.args[2:]) if is_click else press.args
         return InputEvent(RELEASE_OF[press.type], args, press.control, synthetic=True)
 
-    def _fire(self, slot: Slot, *, release: bool, synthetic: bool = False) -> None:
+    def _fire(
+        self, slot: Slot, called: list[Handler], *, release: bool, synthetic: bool = False
+    ) -> None:
+        """A handler of two actions that share an input is `called` only once for it."""
+        before = called[:]
         self.holds.edges[slot, release] = self.shared.frame + 1
         for handling in self.holds.handlers.get(slot, ()):
-            if handling.release == release and (release or self.is_focused):
+            is_due = handling.release == release and handling.fn not in before
+            if is_due and (release or self.is_focused):
+                called.append(handling.fn)
                 self.shared.call(self.owner, handling.fn, (), synthetic)
 
 

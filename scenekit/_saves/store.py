@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import os
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, Self, TypeVar, overload
 
 from scenekit._base.errors import log
@@ -190,6 +190,12 @@ class SaveStore:
         """The slots that exist, by name. A damaged one is listed too."""
         work = functools.partial(list_slots, self.directory, self._clerk.registered)
         return Slots(jobs.submit(_using(self.directory, work)), self._report)
+
+    async def latest(self, among: Iterable[str] | None = None) -> Slot | None:
+        """The slot that was saved last, for a Continue button. One that is lost does not count."""
+        names = None if among is None else {among} if isinstance(among, str) else set(among)
+        slots = (slot for slot in await self.slots() if names is None or slot in names)
+        return max(((s.saved_at, s) for s in slots if s.saved_at), default=(None, None))[1]
 
     def delete(self, slot: str) -> DiskJob[None]:
         """Remove a slot and its previous save, if it exists, and close it."""

@@ -221,12 +221,18 @@ class Pilot:
         await self.step()
 
     async def choose(self, label: str) -> None:
-        """Go down to the row of that label in the topmost menu that has input, and accept it."""
+        """Go down to the row of that label in the topmost menu that has input, and accept it.
+
+        It first waits for any navigation in flight.
+        """
         from scenekit.ui import Menu
 
+        await self.until(
+            lambda: not any(p.machine.is_navigating for p in self._rig.core.main.tree())
+        )
         menus = [s for s in self.app.layers.scenes if isinstance(s, Menu) and s.is_focused]
         if not menus:
-            raise SceneError(f"No menu has input, so {label!r} cannot be chosen. Wait for one.")
+            raise SceneError(f"No menu has input, so {label!r} cannot be chosen. Open one first.")
         menu, labels = menus[-1], [row.label for row in menus[-1].rows()]
         if label not in labels:
             raise ValueError(f"{menu.name} has no row {label!r}. It has: {', '.join(labels)}.")

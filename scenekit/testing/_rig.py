@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
+import os
 import tempfile
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any, NoReturn
 
 from scenekit._app.coordinator import SceneCoordinator, core_of
@@ -48,6 +50,8 @@ class Rig:
         options = {**options, "backend": self.platform.backend, "instrument": recorder}
         if options.get("save_dir") is None:
             options["save_dir"] = undo.enter_context(tempfile.TemporaryDirectory())
+        if options.get("asset_root") is None and "PYTEST_CURRENT_TEST" in os.environ:
+            options["asset_root"] = Path.cwd()  # The main script is pytest's own.
         self.app = SceneCoordinator(**options)
         self.core = core = core_of(self.app)
         self.players = dispatcher_of(self.app.input).shared.devices.players

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from scenekit.ui._menu import Menu, theme_of
+from typing import Any
+
+from scenekit.ui._menu import Menu, alike, theme_of
 from scenekit.ui._rows import Button, Row
 
 
@@ -27,3 +29,9 @@ class Confirm(Menu[bool]):
 
     def back(self) -> None:
         self.dismiss(False)
+
+
+async def confirm(menu: Menu[Any], question: str, subject: str = "") -> bool:
+    """Ask one of scenekit's own questions, in the look and the place of `menu`."""
+    dialog = Confirm(theme_of(menu).translate(question).replace("{}", subject))
+    return await menu.layer.ask(alike(menu, dialog), False)

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 from scenekit._app.coordinator import core_of
 from scenekit._input.bindings import DEFAULTS, parse_binding
 from scenekit._input.router import dispatcher_of
-from scenekit._input.swapping import Clash, assign
-from scenekit.ui._menu import Menu, theme_of
+from scenekit._input.swapping import Clash, Rules, assign
+from scenekit.ui._confirm import confirm
+from scenekit.ui._menu import OWN_ACTIONS, Menu, alike, theme_of
 from scenekit.ui._rows import Button, Choice, Row
 
 if TYPE_CHECKING:
@@ -22,13 +23,17 @@ _PATIENCE = 6  # Seconds. Any button of a gamepad may be the one that is wanted,
 _DOUBLE_CLICK = 0.4
 
 
+def _label_of(action: str) -> str:
+    return action.replace("_", " ").capitalize()
+
+
 def check_actions(actions: Iterable[str] | Mapping[str, str]) -> dict[str, str]:
     """With the label of each."""
     if isinstance(actions, str):
         raise TypeError(f"Pass a list of actions. For one, that is [{actions!r}].")
     if isinstance(actions, Mapping):
         return dict(actions)
-    return {name: name.replace("_", " ").capitalize() for name in actions}
+    return {name: _label_of(name) for name in actions}
 
 
 def usual_actions(
@@ -116,10 +121,11 @@ class Controls(Menu[None]):
         prompt = _Prompt(
             [say(way).replace("{}", self.__actions[name]) for way in ways], self.__whose
         )
-        prompt.menu_theme, prompt.menu_area = self.menu_theme, self.menu_area
-        if not (chosen := await self.layer.ask(prompt)):
+        if not (chosen := await self.layer.ask(alike(self, prompt))):
             return
-        outcome = assign(self.app.input, name, chosen, self.__whose, self.__actions, self.__count)
+        sharing = () if name in OWN_ACTIONS else OWN_ACTIONS
+        rules = Rules(self.__actions, sharing, self.__count)
+        outcome = assign(self.app.input, name, chosen, self.__whose, rules)
         if isinstance(outcome, Clash):
             self.note = say("That is in use for {}.").replace("{}", self.__label(outcome.action))
             return
@@ -128,12 +134,13 @@ class Controls(Menu[None]):
             self.note = say("Swapped with {}.").replace("{}", ", ".join(map(self.__label, outcome)))
 
     def __label(self, action: str) -> str:
-        return self.__actions.get(action) or theme_of(self).translate(action.capitalize())
+        return self.__actions.get(action) or theme_of(self).translate(_label_of(action))
 
-    def __reset(self) -> None:
+    async def __reset(self) -> None:
         self.note = ""
-        self.app.input.import_bindings(None)
-        core_of(self.app).settings.save()
+        if await confirm(self, "Reset all the controls?"):
+            self.app.input.import_bindings(None)
+            core_of(self.app).settings.save()
 
 
 class _Prompt(Menu[str]):

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any, cast
 from scenekit._app.parts import host_of
 from scenekit._input.context import listener_of
 from scenekit._stack.entry import entry_of
-from scenekit.ui._layout import Frame, Layout, text_size_for
+from scenekit.ui._arranging import Frame, text_size_for
+from scenekit.ui._layout import Layout
 from scenekit.ui._pen import Box, Pen, prepare
 from scenekit.ui._rows import Button, Row, Setting
 
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 
 
 class Driver:
-    first = 0  # The topmost row in view.
+    first = furthest = 0  # The topmost row in view, and that when it is scrolled to the end.
     _followed: object = None  # What the view last scrolled to.
     _seen = 0, -1, ""  # How many rows there were, and the selected one's number and label.
     is_shaded = False  # Whether a menu beneath it dims the game already.
@@ -67,11 +68,12 @@ class Driver:
         prepare(pen, size, (area.pixels[2] / width, area.pixels[3] / height))
         number = menu.selected or 0
         note = menu.note or (rows[number].hint if rows else "")
-        frame = Frame(pen, room, menu.title, note, rows)
-        if self._followed != (number, frame.capacity):
-            self._followed = number, frame.capacity
-            self.first = max(number - frame.capacity + 1, min(self.first, number))
-        self.first = max(0, min(self.first, len(rows) - frame.capacity))
+        frame = Frame(pen, room, str(menu.title), note, rows)
+        if rows and self._followed != (number, frame.list.height):
+            self._followed = number, frame.list.height
+            self.first = max(frame.first_for(number), min(self.first, number))
+        self.furthest = frame.first_for(len(rows) - 1)
+        self.first = max(0, min(self.first, self.furthest))
         return frame.scrolled(self.first, number)
 
     # What the player does.
@@ -79,6 +81,7 @@ class Driver:
     def select(self, number: int) -> None:
         if number != self.menu.selected:
             self.menu.selected = number
+            self.rows()  # It notes the label.
             self._play("move")
 
     def move(self, by: int, *, wrap: bool) -> None:

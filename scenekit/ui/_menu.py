@@ -14,6 +14,8 @@ from scenekit._app.scene import AppScene, Result, instance_member
 from scenekit._app.theme import Theme
 from scenekit._base.color import Color
 from scenekit._base.errors import SceneError
+from scenekit._input.bindings import DEFAULTS
+from scenekit._input.context import listener_of
 from scenekit._stack.entry import entry_of
 from scenekit._stack.scope import Cleanup, Lifetime, Release
 from scenekit.ui import _painting
@@ -122,6 +124,7 @@ class Menu(AppScene[Result]):
         easel = host_of(self, "screen").services.backend.renderer.make_easel()
         entry_of(self).hold(Cleanup(easel.close, Release.BATCHES, Lifetime.LOAD))
         self._scenekit_driver = Driver(self, Pen(easel, theme, font), sounds)
+        listener_of(self.input).vital = OWN_ACTIONS
         self.input.add_handlers(Pointer(self._scenekit_driver))
 
     @action("accept")
@@ -157,11 +160,19 @@ class Menu(AppScene[Result]):
         _driver(self).use(lambda row: row.turn(1), Setting)
 
 
+OWN_ACTIONS = frozenset((*DEFAULTS, *Menu.bindings))
+
+
 def theme_of(menu: Menu[Any]) -> Theme:
     theme = menu.menu_theme or core_of(host_of(menu, "menu_theme").services.app).menu_theme
     if not isinstance(theme, Theme | None):
         raise TypeError(f"menu_theme must be a scenekit.ui.Theme, not {theme!r}.")
     return theme or _USUAL
+
+
+def alike(menu: Menu[Any], follower: Menu[Result]) -> Menu[Result]:
+    follower.menu_theme, follower.menu_area = menu.menu_theme, menu.menu_area
+    return follower
 
 
 def _driver(menu: Menu[Any]) -> Driver:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from scenekit._app.coordinator import core_of
 from scenekit._time.clock import Timer
 from scenekit.ui._controls import Controls, check_actions, usual_actions
-from scenekit.ui._menu import Menu, theme_of
+from scenekit.ui._menu import Menu, alike, theme_of
 from scenekit.ui._rows import Button, Row, Slider, Toggle
 
 _SETTLE = 0.5  # Seconds. A slider that is being dragged is not saved at each step.
@@ -65,6 +65,4 @@ class Options(Menu[None]):
         self.__saving = self.app.clock.delay(_SETTLE, core_of(self.app).settings.save)
 
     def __open_controls(self) -> None:
-        controls = Controls(self.__offered, players=self.__players)
-        controls.menu_theme, controls.menu_area = self.menu_theme, self.menu_area
-        self.layer.push(controls)
+        self.layer.push(alike(self, Controls(self.__offered, players=self.__players)))

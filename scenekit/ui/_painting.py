@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from scenekit._base.color import Color, rgba
-from scenekit.ui._layout import LINE, Layout, RowLayout, small_size
+from scenekit.ui._arranging import LINE, small_size
+from scenekit.ui._layout import Layout, RowLayout
 from scenekit.ui._pen import Box, Pen
-from scenekit.ui._rows import Choice, Slider, Toggle
+from scenekit.ui._rows import Button, Choice, Slider, Toggle
 
 
 def paint_panel(pen: Pen, layout: Layout) -> None:
@@ -37,10 +38,13 @@ def paint_row(pen: Pen, shown: RowLayout) -> None:
     elif row.detail:  # The place of a thumbnail, if other rows have one.
         pen.box(shown.image, track, radius=theme.roundness * em / 2, border=em / 16)
 
-    label = shown.label
+    label, value = shown.label, shown.value
     if row.detail:
-        half = LINE * em / 2
-        pen.text(row.detail, label._replace(y=label.y - half), faint, size=small_size(pen))
+        half, beneath = LINE * em / 2, label
+        if isinstance(row, Button):  # Its value is beside the label, and leaves a whole line.
+            beneath = label._replace(width=value.right - label.x)
+            value = value._replace(y=value.y + half * 0.85)
+        pen.text(row.detail, beneath._replace(y=label.y - half), faint, size=small_size(pen))
         label = label._replace(y=label.y + half * 0.85)
     if label.width:
         pen.text(row.label, label, ink)
@@ -52,7 +56,8 @@ def paint_row(pen: Pen, shown: RowLayout) -> None:
         pen.text(row.text, shown.control.inset(em, 0), ink, align="center")
         pen.text(">", shown.control, faint, align="right")
     else:
-        pen.text(row.text, shown.value, faint, align="right")
+        text = theme.translate(row.text) if isinstance(row, Toggle) else row.text
+        pen.text(text, value, faint, size=small_size(pen) if row.detail else em, align="right")
     if isinstance(row, Slider):
         _slider(pen, shown.control, row.fraction, fill, track)
     elif isinstance(row, Toggle):

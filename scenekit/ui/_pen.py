@@ -67,8 +67,10 @@ class Pen:
 
     def image(self, image: Any, box: Box) -> None:
         """Fit an image or animation of pyglet's, or an image of Pillow's, into `box`."""
-        if min((rect := self._rect(box))[2:]) > 0:
-            self._sketch.figures.append(Figure(rect, image))
+        # Rounding each edge would make the same picture differ in size from row to row.
+        width, height = round(box.width * self._scale[0]), round(box.height * self._scale[1])
+        if min(width, height) > 0:
+            self._sketch.figures.append(Figure((*self._rect(box)[:2], width, height), image))
 
     def text(
         self,
@@ -135,7 +137,7 @@ def _wrap(width_of: Any, text: str, size: int, width: int, most: int) -> tuple[s
             count = line.rfind(" ", 0, count + 1) if " " in line[1 : count + 1] else count
         lines.append(line[:count].rstrip())
         rest = rest[min(count, len(line)) :].lstrip(" ").removeprefix("\n")
-    if (rest := _plain(rest)).strip():
+    if most > 0 and (rest := _plain(rest)).strip():
         is_cut = width_of(rest, size) > width
         lines.append(rest[: fitting(rest, "...")].rstrip() + "..." if is_cut else rest)
     return tuple(lines)

@@ -70,7 +70,7 @@ class Pointer:
         driver, track, thumb = self._driver, layout.scroll_track, layout.scroll_thumb
         if self._grip is _Grip.SCROLL_BAR and track and thumb:
             fraction = (track.top - thumb.height / 2 - y) / max(1, track.height - thumb.height)
-            driver.scroll_to(round(fraction * (len(driver.rows()) - len(layout.rows))))
+            driver.scroll_to(round(fraction * driver.furthest))
         elif self._grip is _Grip.SLIDER:
             for shown in layout.rows:
                 if shown.number == self._number and shown.is_selected:

@@ -96,6 +96,10 @@ class Setting(Row):
 class Toggle(Setting):
     """Switches the attribute `name` of `owner`, or that key of a dict, on and off."""
 
+    @property
+    def text(self) -> str:
+        return "On" if self.value else "Off"
+
     def press(self) -> object:
         return self.set(not self.value)
 

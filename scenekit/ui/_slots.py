@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Literal, get_args
 
 from scenekit._saves.errors import SaveError
-from scenekit.ui._confirm import Confirm
+from scenekit.ui._confirm import confirm
 from scenekit.ui._menu import Menu, theme_of
 from scenekit.ui._rows import Button, Row
 
@@ -71,9 +71,9 @@ class SlotPicker(Menu[str]):
             row.detail, row.enabled = say("Damaged"), self.__purpose != "load"
         else:
             row.image, row.detail = slot.thumbnail, self.describe(slot) or say("Saved")
-            row.hint = f"{slot.saved_at.astimezone():%Y-%m-%d %H:%M}"
+            row.value = f"{slot.saved_at.astimezone():%Y-%m-%d %H:%M}"
             if slot.damaged:
-                row.hint += "\n" + say("The latest save is damaged. This is the one before it.")
+                row.hint = say("The latest save is damaged. This is the one before it.")
         return row
 
     def describe(self, slot: Slot) -> str:
@@ -113,9 +113,7 @@ class SlotPicker(Menu[str]):
 
     async def __confirm(self, question: str, name: str) -> bool:
         label = name if self.__labels is None else self.__labels[name]
-        confirm = Confirm(theme_of(self).translate(question).replace("{}", label))
-        confirm.menu_theme = self.menu_theme
-        return await self.layer.ask(confirm, False)
+        return await confirm(self, question, label)
 
     async def __erase(self, slot: Slot) -> None:
         self.__set_erasing(False)

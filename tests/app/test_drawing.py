@@ -182,3 +182,19 @@ async def test_no_frame_shows_part_of_a_list_and_only_those_in_play_update(
         True,
     )
     assert town.updates
+
+
+@pytest.mark.pilot(size=(200, 100))
+@pytest.mark.parametrize(
+    ("point", "options", "middle"),
+    [
+        ((5, 7), {}, (5, 7)),
+        ((5, 990), {"within": (1000, 1000)}, (100, 950)),
+        ((5, 990), {"within": (1000, 1000), "zoom": 2}, (50, 975)),
+        ((5, 500), {"within": (80, 1000)}, (40, 500)),
+    ],
+)
+async def test_look_at_centres_a_point_within_the_world(app, point, options, middle):
+    await app.boot(scene := AppScene())
+    scene.look_at(*point, **options)
+    assert scene.to_world(100, 50) == middle

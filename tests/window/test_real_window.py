@@ -80,3 +80,15 @@ def test_multisampling_looks_the_same_inside_a_transition(launch):
 
 def test_drags_that_pyglet_would_raise_on(launch):
     assert launch("dragging.py").ends() == (0, ["accepted False", "accepted True"])
+
+
+def test_full_screen_goes_back_to_the_games_size_and_no_key_sticks(launch):
+    game = launch("filling.py")
+    game.until("size 1280 720")
+    for size in ("size 300 200", "size 1280 720", "size 300 200"):
+        game.focus()
+        start = len(game.seen)
+        game.xdo("key", "--delay", 0, "F11")
+        game.until(size)
+        if "released" not in game.seen[start:]:
+            game.until("released")
