@@ -24,11 +24,11 @@ if TYPE_CHECKING:
     from scenekit._assets.files import AssetError as AssetError
     from scenekit._assets.files import AssetFile as AssetFile
     from scenekit._assets.loaders import AssetLoader as AssetLoader
+    from scenekit._assets.map_objects import MapObject as MapObject
     from scenekit._assets.progress import LoadStep as LoadStep
     from scenekit._assets.scope import AssetCache as AssetCache
     from scenekit._assets.scope import AssetScope as AssetScope
     from scenekit._assets.sheets import Sheet as Sheet
-    from scenekit._assets.tilemap import MapObject as MapObject
     from scenekit._assets.tilemap import TileMap as TileMap
     from scenekit._audio.audio import AppAudio as AppAudio
     from scenekit._audio.audio import Audio as Audio
@@ -84,7 +84,7 @@ else:
         "Layer": "_app.layers",
         "LoadStep": "_assets.progress",
         "LoadingScene": "_app.loading",
-        "MapObject": "_assets.tilemap",
+        "MapObject": "_assets.map_objects",
         "PhasedTransition": "transitions._base",
         "SaveError": "_saves.errors",
         "SaveOperation": "_app.saving",

@@ -34,6 +34,7 @@ class Settings:
     """They have a store of their own, out of reach of the game's migrations and list of slots."""
 
     _fullscreen: bool | None = None
+    _is_unread = False
 
     def __init__(
         self,
@@ -64,19 +65,33 @@ class Settings:
 
     def restore(self) -> None:
         """It blocks, so that the first frame is already as the player left it."""
-        self._started_fullscreen = self._app.fullscreen
-        if not (self._may_exist() and self._store and os.path.isdir(self._store.directory)):  # noqa: PTH112
-            return
+        self._at_boot = self._present()
+        if self._may_exist() and self._store and os.path.isdir(self._store.directory):  # noqa: PTH112
+            self._read(self._store)
+
+    def _present(self) -> Stored:
+        app = self._app
+        return Stored(attrs.evolve(app.audio.volumes), app.fullscreen, app.input.export_bindings())
+
+    def _read(self, store: SaveStore) -> None:
+        """What the player has changed since the boot stays."""
         from scenekit._saves.errors import SaveError
         from scenekit._saves.jobs import wait_for
 
+        app, now, start = self._app, self._present(), self._at_boot
         try:
-            if stored := wait_for(self._store.read(_SLOT, Stored)):
-                self._app.audio.volumes, self._fullscreen = stored.volumes, stored.fullscreen
-                if stored.fullscreen is not None:
-                    self._app.fullscreen = stored.fullscreen
-                self._app.input.import_bindings(stored.bindings)
+            stored, self._is_unread = wait_for(store.read(_SLOT, Stored)), False
+            if stored is None:
+                return
+            for name, volume in attrs.asdict(stored.volumes).items():
+                if getattr(now.volumes, name) == getattr(start.volumes, name):
+                    setattr(app.audio.volumes, name, volume)
+            if stored.fullscreen is not None and now.fullscreen == start.fullscreen:
+                app.fullscreen = self._fullscreen = stored.fullscreen
+            newer = {} if now.bindings == start.bindings else now.bindings
+            app.input.import_bindings(stored.bindings | newer)
         except (SaveError, ValueError) as error:  # No reason to keep the player from the game.
+            self._is_unread = isinstance(error, SaveError)
             log.warning("The player's settings could not all be restored. %s", error)
 
     def _may_exist(self) -> bool:
@@ -86,14 +101,15 @@ class Settings:
         return (folder := self.saves_folder) is not None and os.path.isdir(folder / SETTINGS)  # noqa: PTH112
 
     def save(self) -> None:
-        app = self._app
-        if self._fullscreen is not None or app.fullscreen != self._started_fullscreen:
-            self._fullscreen = app.fullscreen
-        if self._store:
-            stored = Stored(app.audio.volumes, self._fullscreen, app.input.export_bindings())
-            self._store.write(_SLOT, stored)
-        else:
+        if self._store is None:
             log.warning('The options cannot be kept. Pass name="mygame", or save_dir=, to the app.')
+            return
+        if self._is_unread:  # The trouble may have passed, and they must not be lost for it.
+            self._read(self._store)
+        now = self._present()
+        if self._fullscreen is not None or now.fullscreen != self._at_boot.fullscreen:
+            self._fullscreen = now.fullscreen
+        self._store.write(_SLOT, attrs.evolve(now, fullscreen=self._fullscreen))
 
 
 def _warn(error: BaseException) -> None:

@@ -53,6 +53,7 @@ class Object(_Thing):
     rotation: float = 0
     gid: _Count = 0
     visible: bool = True
+    ellipse: bool = False
     polygon: list[Point] = []
     polyline: list[Point] = []
 
@@ -176,6 +177,8 @@ def _plain(element: ElementTree.Element) -> dict[str, Any]:
                 )
             case "animation":
                 plain["animation"] = [frame.attrib for frame in child]
+            case "ellipse":
+                plain["ellipse"] = True
             case "tileoffset":
                 plain["tileoffset"] = child.attrib
             case "polygon" | "polyline":

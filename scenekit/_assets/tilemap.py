@@ -4,59 +4,24 @@ from __future__ import annotations
 
 import functools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
-
-import attrs
 
 from scenekit._assets import tiled_format as tiled
 from scenekit._assets.files import AssetError, AssetFile
 from scenekit._assets.loaders import AssetLoader
+from scenekit._assets.map_objects import MapObject, turned
 from scenekit._assets.tiled import Document, Plane
 from scenekit._assets.tilesets import load_image, load_tiles
+from scenekit._backend.headless import BlankImage
 from scenekit._backend.pyglet import objects
 from scenekit._backend.tiles import NUMBER, Grid, Tile
 from scenekit._base.errors import nearest
 
 if TYPE_CHECKING:
     from pyglet.graphics import Batch, Group
-    from pyglet.math import Vec2
 
     from scenekit._assets.scope import AssetScope
-
-
-@attrs.define(eq=False)
-class MapObject:
-    """Something on an object layer. Its position is its bottom left corner, with y up."""
-
-    id: int
-    """Tiled's number for it, which stays the same as the map is edited."""
-    name: str
-    kind: str
-    """Its class in Tiled, or else that of its tile."""
-    layer: str
-    x: float
-    y: float
-    width: float
-    height: float
-    rotation: float
-    """In degrees, clockwise. The position and the size are from before it was turned."""
-    points: list[tuple[float, float]]
-    """The corners of a polygon or a polyline."""
-    properties: dict[str, Any]
-    sprite: Any = None
-    """For a tile object, the `Sprite` that `TileMap.show` has made."""
-
-    @property
-    def center(self) -> Vec2:
-        return objects.vector(self.x + self.width / 2, self.y + self.height / 2)
-
-    def contains(self, x: float, y: float, *, margin: float = 0) -> bool:
-        """Whether a point is within its rectangle, or within `margin` of that."""
-        return (
-            -margin <= x - self.x <= self.width + margin
-            and -margin <= y - self.y <= self.height + margin
-        )
 
 
 class TileMap:
@@ -71,6 +36,8 @@ class TileMap:
     ) -> None:
         self._path, self._document, self._tiles = path, document, tiles
         self._pictures = pictures
+        images = (*pictures.values(), *(tile.frames[0][0] for tile in tiles.values()))
+        self._can_draw = not any(isinstance(image, BlankImage) for image in images[:1])
         self.tile_size = document.map.tilewidth, document.map.tileheight
         """The width and height of one cell."""
         self.size = document.columns * self.tile_size[0], document.rows * self.tile_size[1]
@@ -92,6 +59,12 @@ class TileMap:
         if found := next((each for each in self.objects if each.name == name), None):
             return found
         raise KeyError(self._unknown("object", name, [each.name for each in self.objects]))
+
+    def __contains__(self, name: object) -> bool:
+        return any(each.name == name for each in self.objects)
+
+    def __iter__(self) -> Iterator[MapObject]:
+        return iter(self.objects)
 
     def find(self, kind: str) -> list[MapObject]:
         """The objects of a class."""
@@ -138,6 +111,8 @@ class TileMap:
 
     def show(self, batch: Batch) -> None:
         """Put every visible layer into `batch`, where it stays until the batch is emptied."""
+        if not self._can_draw:
+            return
         from scenekit._backend.pyglet import tiles
 
         kept = set(self.objects)
@@ -151,7 +126,13 @@ class TileMap:
             looks = [self._tiles[raw.gid & NUMBER] for raw, _ in pictured]
             groups = tiles.in_order(group, looks)
             for (raw, placed), tile, own in zip(pictured, looks, groups, strict=True):
-                placed.sprite = tiles.make_sprite(batch, own, tile, raw.gid, placed, plane.tint)
+                pose = (
+                    *turned(placed, placed.x, placed.y),
+                    placed.width,
+                    placed.height,
+                    placed.rotation,
+                )
+                placed.sprite = tiles.make_sprite(batch, own, tile, raw.gid, pose, plane.tint)
                 placed.sprite.visible = plane.is_visible and raw.visible
 
     def _grid(self, index: int, plane: Plane) -> Grid | None:
@@ -173,6 +154,7 @@ class TileMap:
     def _place(self, raw: tiled.Object, plane: Plane) -> MapObject:
         x, y, width, height = plane.x + raw.x, plane.y - raw.y, raw.width, raw.height
         kind, properties = raw.type or raw.class_, tiled.properties_of(raw)
+        origin = x, y
         points = [(x + point.x, y - point.y) for point in raw.polygon or raw.polyline]
         if points:
             (x, right), (y, top) = ((min(each), max(each)) for each in zip(*points, strict=True))
@@ -186,7 +168,11 @@ class TileMap:
         else:
             y -= height
         where = x, y, width, height, raw.rotation
-        return MapObject(raw.id, raw.name, kind, plane.layer.name, *where, points, properties)
+        shape = "polygon" if raw.polygon else "ellipse" if raw.ellipse else "other"
+        form = shape, (origin[0] - x, origin[1] - y)
+        return MapObject(
+            raw.id, raw.name, kind, plane.layer.name, *where, points, properties, *form
+        )
 
     def _unknown(self, what: str, name: str, known: Sequence[str]) -> str:
         names = list(dict.fromkeys(filter(None, known)))

@@ -26,6 +26,7 @@ class Keyboard:
     def __init__(self) -> None:
         self._held: dict[object, Stroke] = {}  # By key code.
         self._places = dict(names.POSITIONS)  # Those of a US layout, until a key shows otherwise.
+        self._labels: dict[str, str] = {}  # By position.
 
     def strokes(self, event: str, symbol: int | None, bits: int, key: Key | None) -> list[Stroke]:
         """What a press or release means: nothing for auto-repeat, and on macOS perhaps several."""
@@ -40,7 +41,8 @@ class Keyboard:
             self._held[key.code] = stroke = Stroke(source, symbol, True)
             strokes.append(stroke)
             if source.position:
-                self._places.pop(source.control, None)  # The newest goes last.
+                is_letter = key.is_latin and 0xA0 < (key.plain or 0) <= 0xFF and source.is_borrowed
+                self._labels[source.position] = chr(key.plain or 0) if is_letter else source.control
                 self._places[source.control] = source.position
         return strokes
 
@@ -86,8 +88,7 @@ class Keyboard:
 
     def label_of(self, control: str) -> str:
         """What is printed on the key in a position, as far as the keys pressed so far show."""
-        labels = (label for label, place in reversed(self._places.items()) if place == control)
-        return next(labels, control.removeprefix("pos:"))
+        return self._labels.get(control) or control.removeprefix("pos:")
 
 
 @functools.lru_cache(512)

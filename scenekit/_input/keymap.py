@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import NamedTuple, TypeAlias
 
 from scenekit._base.errors import nearest
@@ -35,8 +35,17 @@ class Trigger(NamedTuple):
 class Actions:
     """The actions that one context has."""
 
-    def __init__(self, usual: Table, changes: Changes, place_of: Callable[[str], str]) -> None:
-        self.usual, self._changes, self._place_of = usual, changes, place_of
+    def __init__(
+        self, usual: Table, defaults: Changes, changes: Changes, place_of: Callable[[str], str]
+    ) -> None:
+        self.usual, self._defaults, self._place_of = usual, defaults, place_of
+        kept = {change: new for change, new in defaults.items() if change not in changes}
+        # One that was saved before the game changed an action's shape would cripple the action.
+        self._changes = changes = {
+            change: new
+            for change, new in (kept | changes).items()
+            if all(suits(binding, usual.get(change.action, ())) for binding in new)
+        }
         self.table = {name: self._changed(name, None, own) for name, own in usual.items()}
         self.others = sorted({change.player for change in changes if change.player})
         self._indexes: dict[int, dict[object, list[tuple[frozenset[str], Trigger]]]] = {}
@@ -54,7 +63,9 @@ class Actions:
         if player:
             own = tuple(binding for binding in common if binding.is_on_pad)
         else:
-            theirs = (b for other in self.others for b in self.bindings(action, other))
+            theirs = [b for other in self.others for b in self.bindings(action, other)]
+            for change, new in self._defaults.items():
+                theirs += new if change.player and change.action == action else ()
             given = self._chords(binding for binding in theirs if not binding.is_on_pad)
             own = tuple(binding for binding in common if not self._chords([binding]) <= given)
         return self._changed(action, player, own)
@@ -141,8 +152,7 @@ class Keymap:
 
     def alone(self, own: Table) -> Actions:
         """Without the app's bindings."""
-        kept = {change: new for change, new in self.defaults.items() if change not in self.changes}
-        return Actions(own, kept | self.changes, self._place_of)
+        return Actions(own, self.defaults, self.changes, self._place_of)
 
     def change(self, changes: Changes) -> None:
         self.changes = changes
@@ -150,6 +160,10 @@ class Keymap:
 
     def _resolve(self, own: Table) -> Actions:
         return self.alone(merge(self.shared, own))
+
+
+def suits(binding: Binding, usual: Collection[Binding]) -> bool:
+    return not usual or any(binding.shape == other.shape for other in usual)
 
 
 def unknown_action(action: str, known: Mapping[str, object]) -> ValueError:

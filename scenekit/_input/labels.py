@@ -31,7 +31,7 @@ _SPELLINGS: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"mouse:(left|middle|right)", r"\1 click"),
     (r"mouse:wheel(\w+)", r"wheel \1"),
     (r"mouse:(\d)", r"mouse \1"),
-    (r"key:(\d+)", r"key \1"),
+    (r"key:(\d+)", lambda m: _unnamed(int(m[1]))),
     (r"num_(\w+)", lambda m: f"keypad {m[1].replace('_', ' ')}"),
     (r"(page|caps|num|scroll)(up|down|lock)", r"\1 \2"),
     (
@@ -51,6 +51,11 @@ def describe(binding: Binding, label_of: Callable[[str], str]) -> str:
         if all(len(part) == 1 and part.isalpha() for part in parts):
             return "".join(parts)
     return "/".join(parts)
+
+
+def _unnamed(symbol: int) -> str:
+    """pyglet puts the code of a key that has no symbol into the upper half of the number."""
+    return chr(symbol) if 0xA0 < symbol <= 0xFF else f"key {symbol >> 32 or symbol}"
 
 
 def _chord(chord: Chord, label_of: Callable[[str], str]) -> str:

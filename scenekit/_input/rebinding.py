@@ -16,7 +16,7 @@ from scenekit._input.bindings import (
 )
 from scenekit._input.capture import Capture
 from scenekit._input.dispatcher import Dispatcher
-from scenekit._input.keymap import Change, Changes
+from scenekit._input.keymap import Change, Changes, suits
 from scenekit._input.labels import describe
 from scenekit._input.seats import check_player
 
@@ -94,7 +94,7 @@ def _check_shape(action: str, new: Iterable[Binding], usual: tuple[Binding, ...]
             raise ValueError(
                 f"Cannot bind {action!r} to {binding.text!r}. Each direction needs its own input."
             )
-        if usual and all(binding.shape != other.shape for other in usual):
+        if not suits(binding, usual):
             raise ValueError(
                 f"Cannot bind {action!r} to {binding.text!r}, which is {binding.shape}. "
                 f"It needs {usual[0].shape}, such as {usual[0].text!r}. An axis is written "

@@ -33,6 +33,7 @@ async def ask(machine: Machine, push: Callable[[], Operation], default: object) 
     def opened() -> None:
         nonlocal dialog
         dialog = entry_of(scene)
+        dialog.is_asked = True
         dialog.opened_with = operation.plan and operation.plan.transition
         dialog.hold(Cleanup(lambda: gone.finish(None), Release.DEVICES, Lifetime.STAY))
 

@@ -55,6 +55,7 @@ class Entry(Scope):
     is_promised = False  # The game takes it to have arrived, so what is pushed goes on top of it.
     held: tuple[Operation, ...] = ()  # Asked for while arriving. They wait until it is on top.
     dismissal: Dismissal | None = None
+    is_asked = False  # Whether `ask` opened it.
     opened_with: object = None  # The transition that `ask` played for it.
     mounts: tuple[Mount, ...] = ()  # Its layers, lowest first.
     parts: Any = None  # What the app keeps for this stay.

@@ -221,7 +221,7 @@ class Pilot:
         await self.step()
 
     async def choose(self, label: str) -> None:
-        """Go down to the row of that label in the topmost menu that has input, and accept it.
+        """Go down to the row of that label in a menu that has input, and accept it.
 
         It first waits for any navigation in flight.
         """
@@ -233,11 +233,12 @@ class Pilot:
         menus = [s for s in self.app.layers.scenes if isinstance(s, Menu) and s.is_focused]
         if not menus:
             raise SceneError(f"No menu has input, so {label!r} cannot be chosen. Open one first.")
-        menu, labels = menus[-1], [row.label for row in menus[-1].rows()]
+        offers = [(menu, [row.label for row in menu.rows()]) for menu in reversed(menus)]
+        menu, labels = next((offer for offer in offers if label in offer[1]), offers[0])
         if label not in labels:
             raise ValueError(f"{menu.name} has no row {label!r}. It has: {', '.join(labels)}.")
         menu.get_layout()  # It settles which row is selected.
-        downs = ["menu_down"] * ((labels.index(label) - (menu.selected or 0)) % len(labels))
+        downs = ["menu_down"] * ((labels.index(label) - menu.selected) % len(labels))
         player = menu.layer.player or 0
         for action in (*downs, "accept"):
             await self.press(self.app.input.player(player).inputs(action)[0], player=player)

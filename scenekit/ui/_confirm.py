@@ -15,10 +15,15 @@ class Confirm(Menu[bool]):
     """
 
     is_overlay = True
-    selected: int | None = 1
+    yes: str = ""
+    no: str = ""
 
     def __init__(self, question: str, *, yes: str = "", no: str = "", note: str = "") -> None:
         self.title, self.note, self.yes, self.no = question, note, yes, no
+
+    async def _scenekit_prepare(self) -> None:
+        await super()._scenekit_prepare()
+        self.selected = 1
 
     def rows(self) -> list[Row]:
         say = theme_of(self).translate

@@ -83,6 +83,8 @@ class Controls(Menu[None]):
         self.__keymap = dispatcher_of(self.app.input).shared.keymap
         others = [change.player or 0 for change in self.__keymap.defaults]
         self.__count = self.__players or max(others, default=0) + 1
+        if (seated := self.layer.player) is not None:  # It is in one player's part of the screen.
+            self.player, self.__count = seated, max(self.__count, seated + 1, 2)
         self.__listed: tuple[object, list[Row]] = None, []
 
     @property
@@ -99,7 +101,8 @@ class Controls(Menu[None]):
     def __make_rows(self) -> list[Row]:
         say, input = theme_of(self).translate, self.app.input
         inputs = input if self.__whose is None else input.player(self.__whose)
-        players = {number: str(number + 1) for number in range(self.__count)}
+        count = self.__count if self.layer.player is None else 1
+        players = {number: str(number + 1) for number in range(count)}
         return [
             *([Choice(say("Player"), self, "player", players)] if len(players) > 1 else []),
             *(
@@ -139,7 +142,14 @@ class Controls(Menu[None]):
     async def __reset(self) -> None:
         self.note = ""
         if await confirm(self, "Reset all the controls?"):
-            self.app.input.import_bindings(None)
+            seated, changes = self.layer.player, self.__keymap.changes
+            self.__keymap.change(
+                {
+                    change: inputs
+                    for change, inputs in changes.items()
+                    if change.action not in self.__actions or seated not in (None, change.player)
+                }
+            )
             core_of(self.app).settings.save()
 
 

@@ -23,7 +23,8 @@ if TYPE_CHECKING:
 class Driver:
     first = furthest = 0  # The topmost row in view, and that when it is scrolled to the end.
     _followed: object = None  # What the view last scrolled to.
-    _seen = 0, -1, ""  # How many rows there were, and the selected one's number and label.
+    moves = 0  # How often the selection has gone to another row.
+    _before: tuple[Sequence[Row], int] | None = None  # The rows and the selection, as last seen.
     is_shaded = False  # Whether a menu beneath it dims the game already.
 
     def __init__(self, menu: Menu[Any], pen: Pen, sounds: dict[str, Any]) -> None:
@@ -34,15 +35,16 @@ class Driver:
         """The menu's rows as they are now. The selection is kept on one of them."""
         menu, rows = self.menu, self._check(self.menu.rows())
         number = menu.selected
-        if number is None and rows:
-            number = next((n for n, row in enumerate(rows) if row.enabled), 0)
-        elif self._seen[0] != len(rows) and self._seen[1] == number:
-            # Rows have come or gone, perhaps above it.
-            same = [n for n, row in enumerate(rows) if row.label == self._seen[2]]
-            number = min(same, key=lambda n: abs(n - self._seen[1]), default=number)
-        if rows and number is not None:
+        if self._before is None:
+            if rows and not number:
+                number = next((n for n, row in enumerate(rows) if row.enabled), 0)
+        elif len(self._before[0]) != len(rows) and self._before[1] == number:
+            found = _find_again(*self._before, rows)
+            self.moves += found is None
+            number = number if found is None else found
+        if rows:
             menu.selected = number = max(0, min(number, len(rows) - 1))
-            self._seen = len(rows), number, rows[number].label
+            self._before = rows[:], number
         return rows
 
     def _check(self, given: Any) -> Sequence[Row]:
@@ -66,7 +68,7 @@ class Driver:
         room = Box(x * width, y * height, across * width, up * height)
         size = pen.theme.text_size or text_size_for(area.size, room)
         prepare(pen, size, (area.pixels[2] / width, area.pixels[3] / height))
-        number = menu.selected or 0
+        number = menu.selected
         note = menu.note or (rows[number].hint if rows else "")
         frame = Frame(pen, room, str(menu.title), note, rows)
         if rows and self._followed != (number, frame.list.height):
@@ -81,26 +83,29 @@ class Driver:
     def select(self, number: int) -> None:
         if number != self.menu.selected:
             self.menu.selected = number
-            self.rows()  # It notes the label.
+            self.moves += 1
+            self.rows()  # It notes which row that is.
             self._play("move")
 
     def move(self, by: int, *, wrap: bool) -> None:
         if count := len(self.rows()):
-            number = (self.menu.selected or 0) + by
+            number = self.menu.selected + by
             self.select(number % count if wrap else max(0, min(number, count - 1)))
 
     def scroll_to(self, first: int) -> None:
         """The selection stays in view, so that `accept` never presses a row that is hidden."""
         self.first = first
         if shown := self.layout().rows:
-            self.select(max(shown[0].number, min(self.menu.selected or 0, shown[-1].number)))
+            self.select(max(shown[0].number, min(self.menu.selected, shown[-1].number)))
 
     def use(self, how: Callable[[Any], object], kind: type[Row] = Row) -> None:
         """Call `how` with the selected row, as a handler of the menu's, if that is of `kind`."""
-        rows, number = self.rows(), self.menu.selected or 0
+        rows, number = self.rows(), self.menu.selected
         if rows and isinstance(row := rows[number], kind) and row.enabled:
             # One for each row, since an async handler does not start again while it is running.
-            runner = self._runners.setdefault(number, functools.partial(self._use))
+            runner: Callable[..., object] = functools.partial(self._use)
+            if not isinstance(row, Setting):  # Every change of a value counts.
+                runner = self._runners.setdefault(number, runner)
             vars(runner)["__name__"] = f"{type(row).__name__}({row.label!r:.40})"
             listener_of(self.menu.input).shared.call(entry_of(self.menu), runner, (row, how), False)
 
@@ -116,3 +121,13 @@ class Driver:
     def _play(self, name: str) -> None:
         if sound := self._sounds.get(name):  # It is the app's, to outlive a menu that closes.
             host_of(self.menu, "audio").services.app.audio.play(sound)
+
+
+def _find_again(before: Sequence[Row], number: int, rows: Sequence[Row]) -> int | None:
+    """Where a row is now that others have come or gone: itself, or else its label's like."""
+    row = before[number]
+    if row in rows:
+        return rows.index(row)
+    rank = sum(other.label == row.label for other in before[:number])
+    same = [n for n, other in enumerate(rows) if other.label == row.label]
+    return same[min(rank, len(same) - 1)] if same else None

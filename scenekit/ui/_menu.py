@@ -41,7 +41,7 @@ class Menu(AppScene[Result]):
     title: str = ""
     note: str = ""
     """A message beneath the rows. While it is empty, the selected row's hint is there."""
-    selected: int | None = None
+    selected: int = 0
     """The number of the selected row. It starts at the first that is enabled."""
     menu_theme: Theme | None = None
     """In place of the app's."""
@@ -65,9 +65,10 @@ class Menu(AppScene[Result]):
     @action("back")
     @action("menu_back")
     def back(self) -> object:
-        """Dismiss the menu, unless that would leave the game with no scene. It may be async."""
-        host = host_of(self, "layer")
-        if not (entry_of(self).depth == 0 and host.layer is host.services.app.scenes):
+        """Dismiss the menu, unless that would empty the screen or a part of it. It may be async."""
+        entry, host = entry_of(self), host_of(self, "layer")
+        is_ground = host.layer.owner is not None and not (self.is_overlay or entry.is_asked)
+        if entry.depth != 0 or not (is_ground or host.layer is host.services.app.scenes):
             self.dismiss()
         return None
 

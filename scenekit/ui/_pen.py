@@ -67,9 +67,14 @@ class Pen:
 
     def image(self, image: Any, box: Box) -> None:
         """Fit an image or animation of pyglet's, or an image of Pillow's, into `box`."""
+        if not any(hasattr(image, name) for name in ("get_texture", "frames", "getbands")):
+            raise TypeError(
+                f"A menu cannot show {image!r:.60} as an image. Pass what `await self.assets.image"
+                "(path)` gives, or an image of Pillow's."
+            )
         # Rounding each edge would make the same picture differ in size from row to row.
         width, height = round(box.width * self._scale[0]), round(box.height * self._scale[1])
-        if min(width, height) > 0:
+        if min(width, height, *getattr(image, "size", ())) > 0:
             self._sketch.figures.append(Figure((*self._rect(box)[:2], width, height), image))
 
     def text(

@@ -3,11 +3,26 @@
 from __future__ import annotations
 
 import enum
+import math
+import weakref
+from typing import NamedTuple
 
+from scenekit._input.context import listener_of
 from scenekit._input.events import InputEvent
 from scenekit.ui._driver import Driver
 from scenekit.ui._layout import Layout, RowLayout
 from scenekit.ui._rows import Choice, Slider
+
+_DOUBLE = 0.4  # The seconds between the presses of a double click, at most.
+
+
+class _Click(NamedTuple):
+    time: float
+    at: tuple[float, float]
+    pointer: weakref.ref[Pointer]
+
+
+_last_clicks: weakref.WeakKeyDictionary[object, _Click] = weakref.WeakKeyDictionary()  # By app.
 
 
 class _Grip(enum.Enum):
@@ -20,7 +35,7 @@ class _Grip(enum.Enum):
 
 class Pointer:
     _grip: _Grip | None = None
-    _number: int | None = None  # Of the row that it went down on.
+    _moves = 0  # The driver's count at the press. If it is the same, so is the selected row.
     _wheel = 0.0  # A trackpad's small steps add up.
 
     def __init__(self, driver: Driver) -> None:
@@ -38,9 +53,11 @@ class Pointer:
         match event.type, event.control:
             case "on_mouse_motion", _ if shown:
                 self._driver.select(shown.number)
-            case "on_mouse_press", "mouse:left":
+            case "on_mouse_press", "mouse:left" if not self._is_stray(x, y):
                 self._press(layout, shown, x, y)
                 self._drag(layout, x, y)
+            case "on_mouse_press", "mouse:left":
+                self._grip = None
             case "on_mouse_drag", _:
                 self._drag(layout, x, y)
             case "on_mouse_release", "mouse:left":
@@ -56,6 +73,21 @@ class Pointer:
                 return False
         return had_grip or layout.panel.contains(x, y)
 
+    def _is_stray(self, x: float, y: float) -> bool:
+        """Whether a press is the second half of a double click that began in another menu."""
+        shared, reach = listener_of(self._driver.menu.input).shared, self._driver.pen.text_size / 2
+        last = _last_clicks.get(shared)
+        is_double = (
+            last and shared.time - last.time < _DOUBLE and math.dist(last.at, (x, y)) < reach
+        )
+        if last and is_double and last.pointer() is not self:
+            return True
+        _last_clicks[shared] = _Click(shared.time, (x, y), weakref.ref(self))
+        return False
+
+    def _is_held(self, shown: RowLayout) -> bool:
+        return shown.is_selected and self._driver.moves == self._moves
+
     def _press(self, layout: Layout, shown: RowLayout | None, x: float, y: float) -> None:
         self._grip = None
         if layout.scroll_track and layout.scroll_track.contains(x, y):
@@ -64,7 +96,7 @@ class Pointer:
             self._driver.select(shown.number)
             track = shown.control.inset(-self._driver.pen.text_size / 2, 0)
             is_on_track = isinstance(shown.row, Slider) and track.contains(x, y)
-            self._grip, self._number = _Grip.SLIDER if is_on_track else _Grip.ROW, shown.number
+            self._grip, self._moves = _Grip.SLIDER if is_on_track else _Grip.ROW, self._driver.moves
 
     def _drag(self, layout: Layout, x: float, y: float) -> None:
         driver, track, thumb = self._driver, layout.scroll_track, layout.scroll_thumb
@@ -73,13 +105,13 @@ class Pointer:
             driver.scroll_to(round(fraction * driver.furthest))
         elif self._grip is _Grip.SLIDER:
             for shown in layout.rows:
-                if shown.number == self._number and shown.is_selected:
+                if self._is_held(shown):
                     along = max(0, min(1, (x - shown.control.x) / max(1, shown.control.width)))
                     driver.use(lambda row: row.slide(along), Slider)  # noqa: B023  It runs now.
 
     def _release(self, shown: RowLayout | None, x: float) -> None:
         grip, self._grip = self._grip, None
-        if grip is _Grip.ROW and shown and shown.number == self._number and shown.is_selected:
+        if grip is _Grip.ROW and shown and self._is_held(shown):
             if isinstance(shown.row, Choice) and shown.control.x <= x < shown.control.center[0]:
                 self._driver.use(lambda row: row.turn(-1))
             else:

@@ -167,8 +167,9 @@ class Choice(Setting):
         options = self.options
         if not isinstance(options, Mapping):
             self.options = list(options)
-        if not self.options or isinstance(options, str):
+        if isinstance(options, str):
             raise ValueError(f"Choice({self.label!r}) needs a list of options, not {options!r}.")
+        self.enabled = self.enabled and bool(self.options)
 
     @property
     def text(self) -> str:
@@ -177,7 +178,7 @@ class Choice(Setting):
             return str(self.options[value])
         if isinstance(value, enum.Enum):
             return value.name.replace("_", " ").capitalize()
-        return str(value)
+        return str(value) if self.options else ""
 
     def press(self) -> object:
         return self.turn(1)

@@ -6,7 +6,9 @@ import functools
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Literal, get_args
 
+from scenekit._app.coordinator import core_of
 from scenekit._saves.errors import SaveError
+from scenekit._saves.names import stem_for
 from scenekit.ui._confirm import confirm
 from scenekit.ui._menu import Menu, theme_of
 from scenekit.ui._rows import Button, Row
@@ -31,6 +33,9 @@ class SlotPicker(Menu[str]):
     """
 
     is_overlay = True
+    __labels: Mapping[str, str] | None = None
+    __purpose: Purpose = "play"
+    __title = ""
     __is_erasing = False
 
     def __init__(
@@ -57,9 +62,15 @@ class SlotPicker(Menu[str]):
         await self.__list()
 
     async def __list(self) -> None:
-        saved = {str(slot): slot for slot in await self.app.saves.slots()}
-        labels = {name: name for name in saved} if self.__labels is None else self.__labels
-        self.__saved = {name: saved[name] for name in labels if name in saved}
+        core_of(self.app).saving.save_open_slots()  # So that the game in progress is up to date.
+        try:
+            saved = {str(slot): slot for slot in await self.app.saves.slots()}
+            labels = {name: name for name in saved} if self.__labels is None else self.__labels
+        except SaveError as error:
+            saved, labels, self.note = {}, {}, str(error)
+        # A slot that has lost its name is listed under that of its file.
+        found = {name: saved.get(name) or saved.get(stem_for(name)) for name in labels}
+        self.__saved = {name: slot for name, slot in found.items() if slot}
         self.__rows = [self.__row(name, label) for name, label in labels.items()]
 
     def __row(self, name: str, label: str) -> Button:
@@ -119,6 +130,6 @@ class SlotPicker(Menu[str]):
         self.__set_erasing(False)
         try:
             await self.app.saves.delete(slot)
-            await self.__list()
         except SaveError as error:
             self.note = str(error)
+        await self.__list()

@@ -109,8 +109,10 @@ async def test_a_json_map_in_an_archive_with_a_template_in_xml(tmp_path, edit):
         )
         archive.writestr(
             "art/coin.tx",
-            '<template><tileset firstgid="1" source="walls.tsx"/><object type="coin" gid="2" width="4" '
-            'height="4"><properties><property name="worth" type="int" value="1"/><property name="shiny" '
+            '<template><tileset firstgid="1" source="walls.tsx"/>'
+            '<object type="coin" gid="2" width="4" '
+            'height="4"><properties><property name="worth" type="int" value="1"/>'
+            '<property name="shiny" '
             'type="bool" value="true"/></properties></object></template>',
         )
         for name in ("art/walls.tsx", "art/walls.png"):
@@ -150,13 +152,16 @@ async def test_a_group_moves_fades_and_describes_its_layers(game, edit):
         town.map.properties_at(x, y) for x, y in ((8, 8), (15.9, 15.9), (7.9, 8), (8, 16), (-99, 9))
     ]
     assert at == [{"solid": True}] * 2 + [{}] * 3
+    boxes = (0, 0, 8.5, 8.5), (0, 0, 8, 99), (0, 0, 99, 8), (-9, -9, 99, 99)
+    assert [bool(town.map.properties_at(*box)) for box in boxes] == [True, False, False, True]
 
 
 async def test_a_hidden_layer_is_not_drawn_and_its_tiles_still_count(game, edit):
     edit('name="floor"', 'name="floor" visible="0"')
     edit(
         "</tileset>",
-        '<tile id="1"><properties><property name="speed" type="float" value="2"/></properties></tile></tileset>',
+        '<tile id="1"><properties><property name="speed" type="float" value="2"/></properties>'
+        "</tile></tileset>",
         "art/walls.tsx",
     )
     town = await shown(game)
@@ -195,7 +200,8 @@ async def test_an_image_layer_with_a_colour_that_stands_for_nothing(game, edit):
 async def test_a_sprite_can_go_between_two_layers(game, edit):
     edit(
         "</layer>",
-        '</layer><layer name="trees" width="2" height="2"><data encoding="csv">2,0,0,0</data></layer>',
+        '</layer><layer name="trees" width="2" height="2"><data encoding="csv">2,0,0,0</data>'
+        "</layer>",
     )
     town = await shown(game)
     between = pyglet.shapes.Rectangle(
@@ -208,7 +214,7 @@ async def test_a_sprite_can_go_between_two_layers(game, edit):
         True,
         True,
     )
-    with pytest.raises(KeyError, match="no layer called 'tree'. Did you mean 'trees'"):
+    with pytest.raises(KeyError, match=r"no layer called 'tree'.* Did you mean 'trees'"):
         town.map.group("tree")
 
 
@@ -216,7 +222,8 @@ async def test_objects_have_y_up_and_each_visit_has_its_own(game, edit):
     edit(
         "</objectgroup>",
         '<object id="2" name="door" class="gate" x="1" y="2" width="3" height="4"><properties>'
-        '<property name="says">a\nb</property><property name="tint" type="color" value="#80ff0000"/>'
+        '<property name="says">a\nb</property>'
+        '<property name="tint" type="color" value="#80ff0000"/>'
         '<property name="loot" type="class"><properties><property name="n" type="int" value="2"/>'
         '</properties></property></properties></object><object id="3" name="path" x="2" y="2">'
         '<polyline points="0,0 4,-1 -1,3"/></object><object id="4" name="coin" gid="2" x="4" y="8" '
@@ -260,5 +267,32 @@ async def test_a_bad_map_names_the_cause(assets, edit, old, new, message):
 
 async def test_a_map_loads_with_no_window(tmp_path, edit):
     async with Pilot(asset_root=tmp_path) as pilot:
-        town = await pilot.wait(pilot.app.assets.shared.tilemap("maps/town.tmx"))
-        assert town["start"].center == (4, 4)
+        await pilot.app.boot(town := Town())
+        assert (town.map["start"].center, "start" in town.map, "end" in town.map) == (
+            (4, 4),
+            True,
+            False,
+        )
+
+
+@pytest.mark.parametrize(
+    ("rest", "inside", "outside"),
+    [
+        ('width="4" height="1" rotation="90">', (-0.5, 5), (3, 7.5)),
+        ('width="4" height="4"><ellipse/>', (2, 4.1), (0.3, 4.3)),
+        ('><polygon points="0,0 4,0 0,4"/>', (1, 7), (3, 5)),
+        ('><polyline points="0,0 4,0 0,4"/>', (2, 6), (1, 7)),
+    ],
+)
+async def test_contains_follows_an_objects_shape(game, edit, rest, inside, outside):
+    edit("</objectgroup>", f'<object name="it" {rest}</object></objectgroup>')
+    thing = (await shown(game)).map["it"]
+    assert (thing.contains(*inside), thing.contains(*outside)) == (True, False)
+    assert thing.contains(*outside, margin=3.5)
+
+
+async def test_under_pytest_assets_are_in_the_working_folder(tmp_path, edit, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    async with Pilot() as pilot:
+        await pilot.app.boot(town := Town())
+        assert town.map.size == (8, 8)

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from listed import Listed, buttons, in_view, place_of, press
 from PIL import Image, ImageChops
 
+from scenekit._backend.pyglet.census import Census
 from scenekit.testing import Pilot
 from scenekit.transitions import Crossfade
 from scenekit.ui import Box, Button, Choice, Confirm, Slider, Theme, Toggle
@@ -100,7 +101,7 @@ async def test_any_text_stays_within_the_panel(gl_pilot, text, size):
 )
 async def test_at_any_size_the_rows_are_apart_and_on_the_screen(size, count, detail, note):
     async with Pilot(size) as pilot:
-        rows = [Button(str(n), print, detail=detail) for n in range(count)]
+        rows = [Button(str(n), print, detail=detail * (n % 3 > 0)) for n in range(count)]
         await pilot.app.boot(
             menu := Listed(*rows, title="A title " * 9, note=note, selected=count - 1)
         )
@@ -109,6 +110,36 @@ async def test_at_any_size_the_rows_are_apart_and_on_the_screen(size, count, det
         assert all(upper.y >= lower.top - 0.51 for upper, lower in itertools.pairwise(boxes))
         assert all(Box(0, 0, *size).contains(box.x, box.y) and box.top <= size[1] for box in boxes)
         assert in_view(menu)[-1] == str(count - 1)
+
+
+async def test_hints_of_any_length_do_not_move_the_rows(pilot):
+    hints = "", "Short.", "A long hint. " * 12, "a\nb"
+    await pilot.app.boot(menu := Listed(*(Button("a", print, hint=hint) for hint in hints)))
+    places = set()
+    for number in range(4):
+        menu.selected = number
+        places.add(menu.get_layout().rows[0].box)
+    assert len(places) == 1
+
+
+async def test_a_new_picture_on_each_frame_leaks_nothing(gl_pilot):
+    class Live(Listed):
+        def rows(self):
+            return [Button("a", print, image=Image.new("RGB", (side, side))) for side in (0, 4)]
+
+    await gl_pilot.app.boot(Live())
+    counts = []
+    for _ in range(2):
+        await gl_pilot.step(20)
+        counts.append(Census().count())
+    assert counts[0] == counts[1]
+
+
+async def test_a_path_in_place_of_an_image_is_explained(log):
+    async with Pilot(gl=True, on_error=log.append) as pilot:
+        await pilot.app.boot(Listed(Button("a", print, image="sword.png")))
+        await pilot.step()
+    assert "cannot show 'sword.png' as an image" in str(log[0])
 
 
 @pytest.mark.parametrize("size", [(1, 1), (0, 0), (9, 2000)])

@@ -108,7 +108,7 @@ class Values:
         (Slider, 2, (1, 9), "left left right", [1, 2]),
         (Slider, 8, (0, 10, 4), "right left", [10, 8]),
         (Slider, 70, (0, 10), "left", [9]),
-        (Choice, "b", (["a", "c"] + ["b"],), "right enter left", ["a", "c", "a"]),
+        (Choice, "b", (["a", "c", "b"],), "right enter left", ["a", "c", "a"]),
         (Choice, Level.HARD, (Level,), "right", [Level.VERY_EASY]),
         (Choice, "gone", ({30: "Slow", 60: "Fast"},), "left right", [30, 60]),
     ],
@@ -137,7 +137,7 @@ def test_the_text_of_a_value():
     [
         (lambda: Button("Go", None), r"Button\('Go'\) needs a function.*Do not call it"),
         (lambda: Slider("Speed", {}, "x", 5, 1), "needs a low, a high that is no lower"),
-        (lambda: Choice("Mode", {}, "x", []), "needs a list of options"),
+        (lambda: Choice("Mode", {}, "x", "abc"), "needs a list of options"),
         (lambda: Toggle("Shake", Values(1), "shake").value, "has no 'shake'"),
         (lambda: Theme(accent="gold"), "A colour is"),
     ],
@@ -147,11 +147,30 @@ def test_a_mistake_is_named(make, message):
         make()
 
 
-async def test_rows_that_are_no_rows_are_named():
+async def test_rows_that_are_no_rows_are_named(pilot):
+    await pilot.app.boot(menu := Listed("Play"))
     with pytest.raises(TypeError, match=r"Listed.rows\(\) must .* gave 'Play'"):
-        async with Pilot() as pilot:
-            await pilot.app.boot(Listed("Play"))
-            await pilot.press("enter")
+        menu.get_layout()
+
+
+async def test_an_async_on_change_hears_every_change(pilot, log):
+    async def slow(value):
+        await menu.clock.sleep(1)
+        log.append(value)
+
+    await pilot.app.boot(menu := Listed(Slider("n", {"n": 1}, "n", 1, 9, on_change=slow)))
+    await press(pilot, "right", "right", "right")
+    await pilot.advance(1.1)
+    assert log == [2, 3, 4]
+
+
+async def test_a_choice_of_nothing_is_disabled(pilot, log):
+    await pilot.app.boot(
+        menu := Listed(Choice("Hat", {"hat": None}, "hat", []), *buttons(log, "a"))
+    )
+    assert menu.selected == 0
+    await press(pilot, "enter", "up", "enter", "left")
+    assert (log, menu.listed[0].text) == (["a"], "")
 
 
 # The mouse.
@@ -190,6 +209,31 @@ async def test_a_click_that_does_not_end_on_its_row_presses_nothing(pilot, log, 
         await pilot.app.pop()
     pilot.key_up("mouse:left")
     assert log == []
+
+
+async def test_a_double_click_does_not_reach_the_menu_that_it_opens(pilot, log):
+    upper = Listed(*buttons(log, "b"), is_overlay=True)
+    await pilot.app.boot(menu := Listed(Button("a", lambda: pilot.app.push(upper))))
+    at = place_of(menu, "a").box.center
+    for wait in (0.15, 0.5, 0, 0):
+        await pilot.click(*at)
+        await pilot.advance(wait)
+    assert log == ["b", "b"]
+
+
+async def test_a_drag_and_the_selection_follow_a_row_among_its_like(pilot, log):
+    values = [{"n": 0} for _ in range(3)]
+
+    class Growing(Menu):
+        def rows(self):
+            undo = buttons(log, ["Undo"] * any(each["n"] for each in values))
+            return [*undo, *(Slider("n", each, "n", 0, 10) for each in values)]
+
+    await pilot.app.boot(menu := Growing())
+    await pilot.move(*menu.get_layout().rows[2].control.center)
+    pilot.key_down("mouse:left")
+    await pilot.move(5000, 0)
+    assert [each["n"] for each in values] == [0, 0, 10]
 
 
 async def test_dragging_a_slider_and_clicking_a_choices_arrows(pilot):
@@ -238,7 +282,9 @@ async def test_each_half_of_a_split_screen_has_its_own_menu(pilot, log):
         await game.add_layer(area=(player / 2, 0, 0.5, 1), player=player).push(menu)
     await pilot.choose("y")
     await pilot.click(*place_of(menus[0], "a").box.center)
-    assert (log, menus[1].get_layout().panel.right <= 640) == (["y", "a"], True)
+    await press(pilot, "escape")
+    await pilot.choose("b")
+    assert (log, menus[1].get_layout().panel.right <= 640) == (["y", "a", "b"], True)
 
 
 # Among the other features.
@@ -253,6 +299,17 @@ async def test_confirm(pilot, keys, answer):
     await pilot.step()
     await press(pilot, *keys.split())
     assert await pilot.wait(asking) is answer
+
+
+async def test_a_confirm_of_the_games_own_starts_on_no_each_time(pilot):
+    @attrs.define
+    class Sure(Confirm):
+        title: str
+
+    await pilot.app.boot([AppScene(), sure := Sure("Sure?")])
+    await pilot.choose("Yes")
+    await pilot.app.push(sure)
+    assert sure.selected == 1
 
 
 @attrs.define
@@ -293,7 +350,7 @@ async def test_choose_says_what_there_is(pilot, log):
     await pilot.app.boot(AppScene())
     with pytest.raises(SceneError, match="No menu has input"):
         await pilot.choose("a")
-    await pilot.app.push(Listed(*buttons(log, "ab")))
+    pilot.app.push(Listed(*buttons(log, "ab")), transition=Fade())
     with pytest.raises(ValueError, match=r"Listed has no row 'c'\. It has: a, b"):
         await pilot.choose("c")
 

@@ -84,6 +84,26 @@ async def test_damaged_settings_do_not_keep_the_player_out(tmp_path, caplog):
     assert "could not all be restored" in caplog.text
 
 
+async def test_settings_that_could_not_be_read_at_first_are_not_lost(tmp_path):
+    async with Pilot(save_dir=tmp_path, bindings=BINDINGS) as pilot:
+        await change_everything(pilot)
+    file = tmp_path / "scenekit-settings/settings.json"
+    file.rename(aside := tmp_path / "aside")
+    file.with_suffix(".json.previous").unlink()
+    file.mkdir()
+    async with Pilot(save_dir=tmp_path, bindings=BINDINGS) as pilot:
+        await pilot.app.boot(Options())
+        file.rmdir()
+        aside.rename(file)
+        await press(pilot, "left")
+    assert await next_run(tmp_path) == (Volumes(master=0.95, music=0.95), *CHANGED[1:])
+
+
+async def test_a_saved_binding_of_an_older_shape_is_left_aside(app):
+    app.input.import_bindings({"move (keyboard)": ["j/l"]})
+    assert app.input.inputs("move") == BINDINGS["move"]
+
+
 async def test_a_failing_disk_does_not_keep_the_player_in_the_options(pilot, caplog):
     await pilot.app.boot([AppScene("game"), Options()])
     pilot.fail_next("save")
@@ -174,6 +194,26 @@ async def test_two_players_swap_a_key_and_reset_to_the_games_own(pilot):
     assert jumps() == [["Space", "Pad X"], ["Pad X", "Right Shift"]]
 
 
+@pytest.mark.pilot(bindings={**BINDINGS, "move": ["wasd", "arrows"]}, player_bindings=TWO)
+async def test_the_second_players_keys_do_not_fall_to_the_first(pilot):
+    await pilot.app.boot(Controls())
+    await rebind(pilot, "Jump", "up")
+    moves = [pilot.app.input.player(n).inputs("move") for n in (0, 1)]
+    assert moves == [["wasd"], ["left/right/down/space"]]
+
+
+async def test_in_one_players_half_it_changes_and_resets_only_their_listed_controls(pilot):
+    await pilot.app.boot(game := AppScene())
+    pilot.app.input.import_bindings(others := {"player 0: jump": ["j"], "player 1: fire": ["k"]})
+    await game.add_layer(player=1).push(Controls(["jump"]))
+    await pilot.choose("Jump")
+    await pilot.pad("y", player=1)
+    assert pilot.app.input.export_bindings() == {**others, "player 1: jump (pad)": ["pad:y"]}
+    for label in ("Reset to defaults", "Yes"):
+        await pilot.choose(label)
+    assert pilot.app.input.export_bindings() == others
+
+
 class Bag(Menu):
     bindings = {"sort": "o", "skip": "space"}
 
@@ -215,6 +255,7 @@ async def test_an_action_that_the_app_lacks_is_named(pilot):
         ("pageup", "Page up"),
         ("num_4", "Keypad 4"),
         ("f5", "F5"),
+        ("key:233", "É"),
         ("mouse:wheelup", "Wheel up"),
         ("pad:lefty+", "Left stick up"),
         ("pad:righttrigger", "Right trigger"),

@@ -2,6 +2,7 @@ import pytest
 from helpers import RED, Flat, pixel
 from listed import in_view, place_of, press
 
+from scenekit.testing import Pilot
 from scenekit.ui import SlotPicker
 
 ODD = "../<b>{0}"
@@ -79,3 +80,35 @@ async def test_it_shows_the_thumbnail(gl_pilot):
     await gl_pilot.step()
     seen = [pixel(gl_pilot, *map(int, place_of(picker, name).image.center)) for name in NAMES[:2]]
     assert [color == RED for color in seen] == [True, False]
+
+
+@pytest.mark.pilot(size=(320, 180))
+async def test_three_slots_need_no_scrolling_in_a_small_game(pick):
+    picker, _ = await pick(NAMES)
+    assert in_view(picker) == [*NAMES, "Erase a game", "Back"]
+
+
+async def test_it_sees_unsaved_progress_and_a_slot_that_has_lost_its_name(pilot):
+    saves = pilot.app.saves
+    await pilot.app.boot(Flat(RED))
+    await saves.write("Zoë", {})
+    next(saves.directory.glob("zo*")).write_text("")
+    (await saves.open("one", list, summary=len)).append(0)
+    await pilot.app.push(picker := SlotPicker(["one", "Zoë"]))
+    assert [row.detail for row in picker.rows()[:2]] == ["1", "Damaged"]
+
+
+async def test_a_folder_that_cannot_be_read_is_explained(tmp_path):
+    (tmp_path / "file").touch()
+    async with Pilot(save_dir=tmp_path / "file") as pilot:
+        await pilot.app.boot(picker := SlotPicker(NAMES))
+        assert (in_view(picker), "cannot be listed" in picker.note) == (["Back"], True)
+
+
+async def test_the_latest_slot_is_the_one_to_continue(app):
+    found = [await app.saves.latest()]
+    for name in ("one", "two", "zeta"):
+        await app.saves.write(name, {})
+    (app.saves.directory / "three.json").write_text("{")
+    found += [await app.saves.latest(among) for among in (None, ["one", "two", "three"], ["three"])]
+    assert found == [None, "zeta", "two", None]

@@ -8,7 +8,7 @@ from typing import Any
 
 import pyglet
 from pyglet import gl
-from pyglet.graphics import Batch, Group
+from pyglet.graphics import Batch
 from pyglet.math import Mat4, Vec3
 
 from scenekit._backend.pyglet import textures
@@ -65,23 +65,30 @@ class _Kept:
         return self._made
 
 
-class _Photo(pyglet.sprite.Sprite):
-    """Shows an image of Pillow's, in a texture that goes when it does."""
+class _Picture:
+    """A sprite in a batch of its own, since only emptying a batch frees a texture's buffers."""
+
+    def __init__(self, figure: Figure) -> None:
+        image, self._upload, self.batch = figure.image, None, Batch()
+        if hasattr(image, "getbands"):
+            image = self._upload = textures.upload(pixels_of(image, unfringe=True))
+        self.sprite = pyglet.sprite.Sprite(image, batch=self.batch)
 
     def delete(self) -> None:
-        texture: Any = self._texture
-        super().delete()
-        texture.free()
+        self.sprite.delete()
+        empty(self.batch)
+        if self._upload:
+            self._upload.free()
 
 
 class Easel:
     def __init__(self, window: Any) -> None:
-        self._window, self._batch = window, Batch()
+        self._window, self._ground, self._text = window, Batch(), Batch()
         self._program = window.context.create_program((_VERTEX, "vertex"), (_FRAGMENT, "fragment"))
-        self._groups = Blended(self._program, 0), Group(1), Group(2)
+        self._group = Blended(self._program)
         self._patches: list[Patch] = []
         self._vertices: Any = None
-        self._sprites = _Kept(self._make_sprite, lambda figure: id(figure.image))
+        self._sprites = _Kept(_Picture, lambda figure: id(figure.image))
         self._labels = _Kept(self._make_label, lambda line: line[:3])
         self._fonts: dict[object, Any] = {}  # pyglet itself keeps only the last three.
 
@@ -99,8 +106,9 @@ class Easel:
     def draw(self, sketch: Sketch, scale: tuple[float, float]) -> None:
         if sketch.patches != self._patches:
             self._set_patches(sketch.patches)
-        for figure, sprite in self._sprites.match(sketch.figures):
-            _fit(sprite, *figure.rect)
+        pictures = self._sprites.match(sketch.figures)
+        for figure, picture in pictures:
+            _fit(picture.sprite, *figure.rect)
         for line, label in self._labels.match(sketch.lines):
             # The middle of a capital letter, since fonts differ in the room above and below.
             position = line.x, line.y - round(line.size * 0.36), 0
@@ -112,7 +120,8 @@ class Easel:
         window.view = Mat4.from_scale(Vec3(1 / scale[0], 1 / scale[1], 1))
         has_depth = gl.glIsEnabled(gl.GL_DEPTH_TEST)
         gl.glDisable(gl.GL_DEPTH_TEST)
-        self._batch.draw()
+        for batch in (self._ground, *(picture.batch for _, picture in pictures), self._text):
+            batch.draw()
         if has_depth:
             gl.glEnable(gl.GL_DEPTH_TEST)
         window.view = view
@@ -132,32 +141,26 @@ class Easel:
             self._vertices = self._program.vertex_list(
                 6 * len(patches),
                 gl.GL_TRIANGLES,
-                self._batch,
-                self._groups[0],
+                self._ground,
+                self._group,
                 corner=("f", corners),
                 shape=("f", shapes),
                 colors=("f", [part for patch in patches for part in patch.color * 6]),
             )
-
-    def _make_sprite(self, figure: Figure) -> Any:
-        image, kind = figure.image, pyglet.sprite.Sprite
-        if hasattr(image, "getbands"):
-            image, kind = textures.upload(pixels_of(image, unfringe=True)), _Photo
-        return kind(image, batch=self._batch, group=self._groups[1])
 
     def _make_label(self, line: Line) -> Any:
         return pyglet.text.Label(
             line.text,
             font_name=line.font,
             font_size=line.size * _POINTS,
-            batch=self._batch,
-            group=self._groups[2],
+            batch=self._text,
         )
 
     def close(self) -> None:
         self._sprites.match(())
         self._labels.match(())
-        empty(self._batch)
+        empty(self._ground)
+        empty(self._text)
 
 
 def _fit(sprite: Any, x: int, y: int, width: int, height: int) -> None:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ctypes
 import itertools
-import math
 import struct
 import weakref
 from collections.abc import Callable, Iterator, Sequence
@@ -122,9 +121,9 @@ def in_order(parent: Group, tiles: Sequence[Tile]) -> Iterator[Group]:
 
 
 def make_sprite(
-    batch: Batch, group: Group, tile: Tile, cell: int, placed: Any, tint: Sequence[float]
+    batch: Batch, group: Group, tile: Tile, cell: int, pose: Sequence[float], tint: Sequence[float]
 ) -> Any:
-    """`placed` has the position, the size and the rotation of a tile object."""
+    """`pose` is an x, a y, a width, a height and a rotation."""
     frames = []
     for image, seconds in tile.frames:
         image = image.get_transform(flip_x=bool(cell & ACROSS), flip_y=bool(cell & DOWN))
@@ -134,15 +133,9 @@ def make_sprite(
     sprite = pyglet.sprite.Sprite(
         Animation(frames) if frames[1:] else first, batch=batch, group=group
     )
-    # Tiled turns it about its origin, and pyglet about its bottom left.
-    x, y = placed.width * tile.origin[0], placed.height * tile.origin[1]
-    sine, cosine = (f(math.radians(placed.rotation)) for f in (math.sin, math.cos))
+    x, y, width, height, rotation = pose
     sprite.update(
-        x=placed.x + x - x * cosine - y * sine,
-        y=placed.y + y + x * sine - y * cosine,
-        rotation=placed.rotation,
-        scale_x=placed.width / first.width,
-        scale_y=placed.height / first.height,
+        x, y, rotation=rotation, scale_x=width / first.width, scale_y=height / first.height
     )
     color: Any = tuple(round(255 * part) for part in tint)
     sprite.color = color
