@@ -161,7 +161,7 @@ class Cache:
     ) -> None:
         self._is_scene_coming = is_scene_coming
         self.root, self.instrument, self.guard = root, instrument, guard
-        self._renderer, self._frames = backend.renderer, frames
+        self.renderer, self._frames = backend.renderer, frames
         self.pipeline = Pipeline(frames, backend.timing, backend.renderer.activate)
         self.loaders = Loaders(backend)
         self.assets: dict[object, Asset] = {}
@@ -171,7 +171,7 @@ class Cache:
 
     @functools.cached_property
     def textures(self) -> TextureStore:
-        return self._renderer.make_store()
+        return self.renderer.make_store()
 
     def hold(self, path: str, loader: AssetLoader[Any]) -> Asset:
         key = (key_for(self.root, path), id(loader)) if loader.shared else object()

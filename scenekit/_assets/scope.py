@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
     from scenekit._assets.sheets import Anchor, Sheet
     from scenekit._assets.tilemap import TileMap
+    from scenekit._backend.ports import Renderer
 
 T = TypeVar("T")
 _AT_ONCE = 200  # The files that are asked for before a frame gets its turn.
@@ -267,6 +268,10 @@ async def load_all(scope: AssetScope, paths: list[AssetPath], loader: AssetLoade
     """In parallel, through a loader that has no `link`."""
     with no_full_collections() if len(paths) > _MANY else contextlib.nullcontext():
         return [asset.value for asset in await scope._load(paths, loader)]
+
+
+def renderer_of(scope: AssetScope) -> Renderer:
+    return scope._cache.renderer
 
 
 async def cut_up(scope: AssetScope, path: AssetPath, *options: Any) -> list[Texture]:

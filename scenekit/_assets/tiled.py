@@ -22,6 +22,7 @@ class Plane(NamedTuple):
     is_visible: bool = True
     properties: dict[str, Any] = {}
     cells: Sequence[Sequence[int]] = ()  # Rows from the top.
+    values: frozenset[int] = frozenset()  # Those that the cells have.
     objects: Sequence[tiled.Object] = ()
 
 
@@ -45,7 +46,7 @@ class Document:
         self.numbers: set[int] = set()
         """Those of the tiles that it uses."""
         for plane in self.planes:
-            cells = {each.gid for each in plane.objects}.union(*plane.cells)
+            cells = {each.gid for each in plane.objects} | plane.values
             self.numbers |= {cell & NUMBER for cell in cells} - {0}
 
     def _tileset(self, owner: AssetFile, entry: tiled.Tileset) -> tuple[AssetFile, tiled.Tileset]:
@@ -79,7 +80,8 @@ class Document:
                 tuple(outer * own for outer, own in tint),
                 group.is_visible and layer.visible,
                 group.properties | tiled.properties_of(layer),
-                self._cells(layer),
+                cells := self._cells(layer),
+                frozenset().union(*map(set, cells)) - {0},
                 list(map(self._object, layer.objects)),
             )
             layer.data, layer.chunks, layer.objects = [], [], []  # They are large.

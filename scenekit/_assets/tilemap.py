@@ -11,17 +11,16 @@ from scenekit._assets import tiled_format as tiled
 from scenekit._assets.files import AssetError, AssetFile
 from scenekit._assets.loaders import AssetLoader
 from scenekit._assets.map_objects import MapObject, turned
+from scenekit._assets.scope import AssetScope, renderer_of
 from scenekit._assets.tiled import Document, Plane
 from scenekit._assets.tilesets import load_image, load_tiles
-from scenekit._backend.headless import BlankImage
+from scenekit._backend.ports import Renderer
 from scenekit._backend.pyglet import objects
-from scenekit._backend.tiles import NUMBER, Grid, Tile
+from scenekit._backend.tiles import NUMBER, Grid, Prop, Tile
 from scenekit._base.errors import nearest
 
 if TYPE_CHECKING:
     from pyglet.graphics import Batch, Group
-
-    from scenekit._assets.scope import AssetScope
 
 
 class TileMap:
@@ -33,11 +32,10 @@ class TileMap:
         document: Document,
         tiles: Mapping[int, Tile],
         pictures: Mapping[int, Any],
+        renderer: Renderer,
     ) -> None:
         self._path, self._document, self._tiles = path, document, tiles
-        self._pictures = pictures
-        images = (*pictures.values(), *(tile.frames[0][0] for tile in tiles.values()))
-        self._can_draw = not any(isinstance(image, BlankImage) for image in images[:1])
+        self._pictures, self._renderer = pictures, renderer
         self.tile_size = document.map.tilewidth, document.map.tileheight
         """The width and height of one cell."""
         self.size = document.columns * self.tile_size[0], document.rows * self.tile_size[1]
@@ -111,40 +109,31 @@ class TileMap:
 
     def show(self, batch: Batch) -> None:
         """Put every visible layer into `batch`, where it stays until the batch is emptied."""
-        if not self._can_draw:
-            return
-        from scenekit._backend.pyglet import tiles
-
         kept = set(self.objects)
         for index, plane in enumerate(self._document.planes):
-            group = objects.make_group(self._order(index))
             if plane.is_visible and (grid := self._grid(index, plane)):
-                tiles.add_grid(batch, group, grid, plane.tint)
+                self._renderer.add_grid(batch, self._order(index), grid)
             pictured = [pair for pair in self._placed[index] if pair[0].gid and pair[1] in kept]
             if plane.layer.draworder == "topdown":
                 pictured.sort(key=lambda pair: pair[0].y)
-            looks = [self._tiles[raw.gid & NUMBER] for raw, _ in pictured]
-            groups = tiles.in_order(group, looks)
-            for (raw, placed), tile, own in zip(pictured, looks, groups, strict=True):
-                pose = (
-                    *turned(placed, placed.x, placed.y),
-                    placed.width,
-                    placed.height,
-                    placed.rotation,
-                )
-                placed.sprite = tiles.make_sprite(batch, own, tile, raw.gid, pose, plane.tint)
-                placed.sprite.visible = plane.is_visible and raw.visible
+            props = [self._prop(raw, placed, plane) for raw, placed in pictured]
+            sprites = self._renderer.add_props(batch, self._order(index), props)
+            for (_, placed), sprite in zip(pictured, sprites, strict=True):
+                placed.sprite = sprite
 
     def _grid(self, index: int, plane: Plane) -> Grid | None:
         if picture := self._pictures.get(index):
             size = picture.width, picture.height
-            return Grid([[1]], (plane.x, plane.y), size, {1: Tile([(picture, 1)], size)})
-        order = self._document.map.renderorder
-        return (
-            Grid(plane.cells, self._corner(plane), self.tile_size, self._tiles, order)
-            if plane.cells
-            else None
-        )
+            tiles = {1: Tile([(picture, 1)], size)}
+            return Grid([[1]], [1], (plane.x, plane.y), size, tiles, plane.tint)
+        place, order = (self._corner(plane), self.tile_size), self._document.map.renderorder
+        grid = Grid(plane.cells, plane.values, *place, self._tiles, plane.tint, order)
+        return grid if plane.values else None
+
+    def _prop(self, raw: tiled.Object, placed: MapObject, plane: Plane) -> Prop:
+        pose = *turned(placed, placed.x, placed.y), placed.width, placed.height, placed.rotation
+        tile = self._tiles[raw.gid & NUMBER]
+        return Prop(tile, raw.gid, pose, plane.tint, plane.is_visible and raw.visible)
 
     def _corner(self, plane: Plane) -> tuple[float, float]:
         """The top left of a layer's first cell."""
@@ -201,6 +190,6 @@ def map_loader(is_sharp: bool) -> AssetLoader[TileMap]:
             for index, plane in enumerate(document.planes)
             if plane.layer.image
         }
-        return TileMap(file.path, document, tiles, pictures)
+        return TileMap(file.path, document, tiles, pictures, renderer_of(scope))
 
     return AssetLoader(Document, takes_file=True, link=link)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from scenekit._backend.ports import GetBatch, Paint, Picture, Step, Steps
 from scenekit._backend.sketch import Sketch
+from scenekit._backend.tiles import Grid, Prop
 from scenekit._backend.viewport import Area, Viewport
 from scenekit._base.color import Color
 from scenekit._base.images import Pixels
@@ -88,6 +89,12 @@ class HeadlessRenderer:
 
     def add_label(self, batch: GetBatch, order: int, **style: Any) -> Any:
         return _Blank()
+
+    def add_grid(self, batch: Any, order: int, grid: Grid) -> None:
+        pass
+
+    def add_props(self, batch: Any, order: int, props: Sequence[Prop]) -> Sequence[Any]:
+        return [_Blank() for _ in props]
 
     def make_easel(self) -> _BlankEasel:
         return _BlankEasel()

@@ -9,6 +9,7 @@ from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias, TypeVar
 
 from scenekit._backend.sketch import Sketch
+from scenekit._backend.tiles import Grid, Prop
 from scenekit._backend.viewport import Area, Size, Viewport
 from scenekit._base.color import Color
 from scenekit._base.images import Pixels
@@ -223,6 +224,11 @@ class Renderer(Protocol):
     def add_disc(self, batch: GetBatch, x: float, y: float, radius: float, color: Color) -> Any: ...
 
     def add_label(self, batch: GetBatch, order: int, **style: Any) -> Any: ...
+
+    def add_grid(self, batch: Any, order: int, grid: Grid) -> None: ...
+
+    def add_props(self, batch: Any, order: int, props: Sequence[Prop]) -> Sequence[Any]:
+        """A sprite for each, and they are drawn in that order."""
 
     def make_easel(self) -> Easel: ...
 

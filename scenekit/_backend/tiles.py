@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 # A cell has its tile's number, and in its top bits how that is turned over.
@@ -20,7 +20,19 @@ class Tile(NamedTuple):
 
 class Grid(NamedTuple):
     cells: Sequence[Sequence[int]]  # Rows from the top. 0 is an empty cell.
+    values: Collection[int]  # Those that the cells have.
     corner: tuple[float, float]  # The top left.
     cell_size: tuple[int, int]
     tiles: Mapping[int, Tile]
+    tint: Sequence[float]
     order: str = "right-down"  # That in which tiles that overlap are drawn.
+
+
+class Prop(NamedTuple):
+    """A tile that stands free of the grid."""
+
+    tile: Tile
+    cell: int
+    pose: tuple[float, ...]  # Its x, y, width, height and rotation.
+    tint: Sequence[float]
+    is_visible: bool

@@ -197,6 +197,18 @@ async def test_an_image_layer_with_a_colour_that_stands_for_nothing(game, edit):
     assert [pixel(game, x, 6) for x in (2, 6, 14)] == [RED, BLUE, YELLOW]
 
 
+@pytest.mark.parametrize("zoom", [1, 0.25])
+async def test_a_camera_sees_any_part_of_a_large_map(game, edit, zoom):
+    edit('width="2" height="2"', 'width="400" height="400"')
+    edit("1,3,6,8", ",".join(str(1 + (n % 400 // 100 + n // 40_000) % 4) for n in range(160_000)))
+    town, seen = await shown(game), []
+    for x, y in ((200, 1400), (1400, 1400), (600, 200), (-9000, 0), (1000, 1400)):
+        town.look_at(x, y, zoom=zoom)
+        await game.step()
+        seen.append({pixel(game, *at) for at in ((40, 0), (80, 45), (120, 89))})
+    assert seen == [{RED}, {YELLOW}, {RED}, {BLACK}, {BLUE}]
+
+
 async def test_a_sprite_can_go_between_two_layers(game, edit):
     edit(
         "</layer>",

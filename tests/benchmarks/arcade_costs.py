@@ -22,14 +22,6 @@ EXAMPLES = (
     *("sprite_minimal", "sprite_bouncing_coins", "platform_tutorial.19_shooting"),
     *("gui.2_widgets", "shapes"),
 )
-MAP = (
-    '<map version="1.10" tiledversion="1.11.0" orientation="orthogonal" renderorder="right-down" '
-    'infinite="0" width="{side}" height="{side}" tilewidth="16" tileheight="16" nextlayerid="2" '
-    'nextobjectid="1"><tileset firstgid="1" name="tiles" tilewidth="16" tileheight="16" '
-    'tilecount="256" columns="16"><image source="tiles.png" width="256" height="256"/></tileset>'
-    '<layer id="1" name="floor" width="{side}" height="{side}"><data encoding="csv">{cells}</data>'
-    "</layer></map>"
-)
 
 
 def play(name, runner):
@@ -57,14 +49,12 @@ def play(name, runner):
 def load_map(side, folder):
     """Under a loading screen at 60 Hz, after `arcade.load_tilemap` has done it in one go."""
     import arcade
-    from PIL import Image
+    import art
 
     import scenekit.arcade
 
     side, path = int(side), Path(folder, "map.tmx")
-    Image.effect_noise((256, 256), 60).save(Path(folder, "tiles.png"))
-    cells = ",".join(str(random.randint(1, 256)) for _ in range(side**2))
-    path.write_text(MAP.format(side=side, cells=cells))
+    art.tiled_map(path, side)
     arcade.Window(320, 180, antialiasing=False)
     began, stamps = time.perf_counter(), []
     arcade.load_tilemap(path)

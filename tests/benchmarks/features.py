@@ -28,6 +28,7 @@ from scenekit._tools.gallery import catalogue
 from scenekit.filters import Blur, Crt, Grayscale, Shader
 from scenekit.testing import Pilot, explore, monkey
 from scenekit.transitions import Crossfade, Fade, Slide
+from scenekit.ui import Button, Menu, Options, SlotPicker
 
 os.environ["BENCH_ART"] = ""
 os.environ["ALSOFT_DRIVERS"] = "null"
@@ -223,6 +224,72 @@ async def sheets():
                         )
 
 
+async def maps():
+    class Level(AppScene):
+        async def load(self):
+            self.map = await self.assets.tilemap("a.tmx", nearest=True)
+
+        async def enter(self):
+            self.map.show(self.batch)
+
+    async with Pilot((320, 180), gl=True) as host:
+        for side in (100, 316, 1000):
+            with tempfile.TemporaryDirectory() as folder:
+                art.tiled_map(Path(folder, "a.tmx"), side)
+                async with SceneCoordinator(window=host.app.window, asset_root=folder) as app:
+                    level = Level()
+                    total, longest = await timed(partial(app.boot, level), app)
+                    show(f"a map of {side**2} tiles", total, f"ms, longest frame {longest:.0f} ms")
+                    frame = microseconds(lambda: (app.draw(), finish_drawing()))
+                    show("  a frame of it at 320 by 180", frame / 1000, "ms")
+                    walls = partial(level.map.properties_at, 100, 100, 20, 20)
+                    show("  properties_at", microseconds(walls), "us")
+
+
+async def menus():
+    from pyglet import gl
+
+    class Listed(Menu):
+        title = "Wares"
+
+        def rows(self):
+            return kept or [Button(f"Ware {n}", self.dismiss, value=n) for n in range(count)]
+
+    for count, is_kept in ((10, False), (100, False), (1000, False), (1000, True), (10_000, True)):
+        kept = []
+        kept = Listed().rows() * is_kept
+        async with Pilot((640, 360), gl=True) as pilot:
+            await pilot.app.boot(Listed())
+            gl.glEnable(
+                gl.GL_RASTERIZER_DISCARD
+            )  # So that it is the game's own thread that counts.
+            name = f"a menu of {count} rows{', in a kept list' * is_kept}"
+            show(f"{name}: a frame", frame_cost(pilot.app), "us")
+
+            def down(app=pilot.app):
+                app.input.dispatch("on_key_press", 0xFF54, 0)
+                app.input.dispatch("on_key_release", 0xFF54, 0)
+                app.update(1 / 60)
+                app.draw()
+
+            show("  with a key", microseconds(down), "us")
+    for count in (3, 30):
+        async with Pilot((1280, 720), gl=True) as pilot:
+            await pilot.app.boot([AppScene(), Options()])
+            await pilot.app.pop()
+            for n in range(count):
+                await pilot.app.saves.write(f"slot{n}", {}, summary="The cave", thumbnail=True)
+            for menu in (SlotPicker(), Options())[: 1 + (count == 3)]:
+                began = perf_counter()
+                await pilot.app.push(menu)
+                await gl_frames(pilot, 1)
+                show(
+                    f"opening {menu.name} at 720p, {count} slots",
+                    (perf_counter() - began) * 1000,
+                    "ms",
+                )
+
+
 async def sound():
     """With real players. An OGG file is timed too, if `oggenc` is there to make one."""
     with tempfile.TemporaryDirectory() as folder:
@@ -349,13 +416,26 @@ async def kit():
         show(f"monkey, menus with fades, {runs} runs", perf_counter() - began, "s")
 
 
+@attrs.define
+class Visits:
+    count: int = 0
+
+
 async def soak():
     class Level(AppScene):
         async def load(self):
             self.image = await self.assets.image(f"{rng.randrange(8)}.png")
+            self.tune = await self.assets.music(f"{rng.randrange(3)}.wav")
+            self.map = rng.random() < 0.05 and await self.assets.tilemap("a.tmx")
+            self.progress = await self.app.saves.open(f"slot{rng.randrange(3)}", Visits)
 
         async def enter(self):
             self.sprite = pyglet.sprite.Sprite(self.image, batch=self.batch)
+            self.audio.music(self.tune, 0.05)
+            self.audio.play(self.tune)
+            self.progress.count += rng.random() < 0.05
+            if self.map:
+                self.map.show(self.batch)
             self.clock.every(0.01, int)
             self.start_task(self.clock.sleep, 9)
             if self.layer.owner is None and rng.random() < 0.2:
@@ -369,6 +449,11 @@ async def soak():
     with tempfile.TemporaryDirectory() as folder:
         for n in range(8):
             art.painting(rng, 16).save(Path(folder, f"{n}.png"))
+        for n in range(3):
+            with wave.open(str(Path(folder, f"{n}.wav")), "wb") as file:
+                file.setparams((1, 2, 8000, 0, "NONE", ""))
+                file.writeframes(bytes(16_000))
+        art.tiled_map(Path(folder, "a.tmx"), 10)
         async with Pilot((32, 18), gl=True, asset_root=folder) as pilot:
             app, census = pilot.app, Census()
             for done in range(1, 100_001):
@@ -376,7 +461,8 @@ async def soak():
                 if kind == "pop" and app.scenes.count > 3:
                     app.pop(transition=rng.choice(quick))
                 else:
-                    getattr(app, kind.replace("pop", "push"))(Level(), transition=rng.choice(quick))
+                    scene = rng.choices([Level, Options, SlotPicker], [18, 1, 1])[0]()
+                    getattr(app, kind.replace("pop", "push"))(scene, transition=rng.choice(quick))
                 await pilot.step(rng.choice([0, 1, 4]))
                 if done % 20_000 == 0:
                     await app.reset(AppScene())
@@ -421,7 +507,21 @@ def resident():
     return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
 
 
-for group in (frames, events, effects, layers, assets, sheets, sound, saves, kit, soak, collector):
+for group in (
+    frames,
+    events,
+    effects,
+    layers,
+    assets,
+    sheets,
+    maps,
+    menus,
+    sound,
+    saves,
+    kit,
+    soak,
+    collector,
+):
     if group.__name__ in sys.argv or not sys.argv[1:]:
         print(group.__name__)
         if work := group():

@@ -16,6 +16,7 @@ ART = os.environ["BENCH_ART"]
 BALLS = [f"{ART}/red.png", f"{ART}/blue.png"]
 PICTURES = [f"{ART}/{n}.png" for n in range(200)]
 MAP_TILES = [f"{ART}/tiles/{n}.png" for n in range(300)]
+LABELS = ["Continue", "New game", "Load", "Options", "Credits", "Quit"]
 BIG, SMALL, SECONDS = (1280, 720), (320, 240), 0.7
 FULL_HD = 1920, 1080
 TILES = [(x * 16, y * 16) for _ in range(3) for x in range(20) for y in range(12)]
@@ -90,6 +91,16 @@ def steady(step):
         finish_drawing()
         times.append((perf_counter() - began) * 1000)
     return {"frame_ms": percentile(times[10:])}
+
+
+def opening(open_it, step):
+    """The time until the first frame of something is on the screen, and then a steady frame."""
+    step()
+    began = perf_counter()
+    open_it()
+    step()
+    finish_drawing()
+    return {"open_ms": (perf_counter() - began) * 1000, **steady(step)}
 
 
 def tile_map(images, batch):

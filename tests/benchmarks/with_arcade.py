@@ -2,6 +2,7 @@
 
 import measure  # isort: skip
 
+import itertools
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -99,6 +100,49 @@ def pixel_art():
         screen.flip()
 
     return measure.steady(step)
+
+
+def menu():
+    """The pointer goes to another button on each frame."""
+    import arcade.gui
+
+    screen = window(measure.BIG)
+    manager, buttons, turns = arcade.gui.UIManager(), [], itertools.count()
+
+    def open_it():
+        box = arcade.gui.UIBoxLayout()
+        box.add(arcade.gui.UILabel("My game", font_size=30))
+        for label in measure.LABELS:
+            buttons.append(box.add(arcade.gui.UIFlatButton(text=label, width=670, height=55)))
+        manager.add(arcade.gui.UIAnchorLayout()).add(box)
+
+    def step():
+        screen.dispatch_events()
+        if buttons:
+            manager.on_mouse_motion(*buttons[next(turns) % 6].center, 0, 1)
+        screen.clear()
+        manager.draw()
+        screen.flip()
+
+    return measure.opening(open_it, step)
+
+
+def map(side):
+    screen, lists = window(measure.BIG), []
+
+    def open_it():
+        box = arcade.hitbox.algo_bounding_box
+        loaded = arcade.load_tilemap(f"{measure.ART}/map{side}.tmx", hit_box_algorithm=box)
+        lists.extend(loaded.sprite_lists.values())
+
+    def step():
+        screen.dispatch_events()
+        screen.clear()
+        for sprites in lists:
+            sprites.draw(pixelated=True)
+        screen.flip()
+
+    return measure.opening(open_it, step)
 
 
 def load(look):

@@ -1,6 +1,7 @@
 import measure  # isort: skip
 
 import asyncio
+import itertools
 
 import pyglet
 
@@ -85,6 +86,11 @@ class Game:
 
         self._run(call())
 
+    def open(self, scene):
+        self.call(self.app.boot, scene)
+        while self.app.scenes.top is not scene:
+            self.step()
+
     def step(self):
         self._run(self._frame())
 
@@ -142,6 +148,34 @@ def pixel_art():
     game = Game(measure.FULL_HD, virtual_size=(320, 180), pixelated=True)
     game.call(game.app.boot, Level())
     return measure.steady(game.step)
+
+
+def menu():
+    from scenekit.ui import Button, Menu
+
+    class Title(Menu):
+        title = "My game"
+
+        def rows(self):
+            return [Button(label, self.dismiss) for label in measure.LABELS]
+
+        def update(self, dt):
+            self.app.input.dispatch("on_mouse_motion", 640, next(heights), 0, 1)
+
+    game, heights = Game(), itertools.cycle(range(190, 500, 55))
+    return measure.opening(lambda: game.open(Title()), game.step)
+
+
+def map(side):
+    class Level(AppScene):
+        async def load(self):
+            self.map = await self.assets.tilemap(f"{measure.ART}/map{side}.tmx", nearest=True)
+
+        async def enter(self):
+            self.map.show(self.batch)
+
+    game = Game()
+    return measure.opening(lambda: game.open(Level()), game.step)
 
 
 def layer(where="layer"):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +16,7 @@ from scenekit._backend.pyglet.batches import empty
 from scenekit._backend.pyglet.canvas import Canvas, Studio
 from scenekit._backend.pyglet.picture import Picture, Pictures
 from scenekit._backend.pyglet.quad import Quad, Samplers, compile_program
+from scenekit._backend.tiles import Grid, Prop
 from scenekit._backend.viewport import Area, Viewport
 from scenekit._base.color import Color, rgba
 from scenekit._base.images import Pixels
@@ -115,6 +117,17 @@ class PygletRenderer:
 
     def add_label(self, batch: ports.GetBatch, order: int, **style: Any) -> Any:
         return pyglet.text.Label(batch=batch(), group=Group(order), **style)
+
+    def add_grid(self, batch: Any, order: int, grid: Grid) -> None:
+        from scenekit._backend.pyglet.tiles import TileLayer
+
+        self.activate()
+        TileLayer(self._window, batch, Group(order), grid)  # The batch keeps it.
+
+    def add_props(self, batch: Any, order: int, props: Sequence[Prop]) -> Sequence[Any]:
+        from scenekit._backend.pyglet.props import make_sprites
+
+        return list(make_sprites(batch, Group(order), props))
 
     def make_easel(self) -> ports.Easel:
         from scenekit._backend.pyglet.easel import Easel
