@@ -7,7 +7,7 @@ from collections.abc import Callable, Coroutine
 from typing import Any
 
 from scenekit._app.coordinator import SceneCoordinator, core_of
-from scenekit._app.errors import exit_process
+from scenekit._app.exiting import exit_process
 from scenekit._app.stack import DEFAULT, Scenes, TransitionOption
 from scenekit._backend.pyglet import library
 from scenekit._backend.pyglet.window import set_windowed_size

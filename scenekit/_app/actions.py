@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import inspect
-import weakref
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
 import attrs
 
 from scenekit._backend.events import EVENTS
+from scenekit._base.classes import for_each_class
 from scenekit._input.bindings import Table, merge, parse_table
 from scenekit._input.holds import check_edge
 from scenekit._input.keymap import Keymap, unknown_action
@@ -53,32 +53,28 @@ class Declared:
     handlers: tuple[tuple[str, Mark], ...]  # With the name of each method.
 
 
-_declared: weakref.WeakKeyDictionary[type, Declared] = weakref.WeakKeyDictionary()
-
-
+@for_each_class
 def declared_by(cls: type) -> Declared:
-    """Read once for each class. A subclass's bindings replace its bases', action by action."""
-    if (found := _declared.get(cls)) is None:
-        bindings: Table = {}
-        marks: dict[str, Any] = {}
-        for base in reversed(cls.__mro__):
-            if not hasattr(own := vars(base).get("bindings"), "__get__"):
-                bindings |= parse_table(own)
-            # An override keeps its base's actions, unless it names its own.
-            marks |= {
-                n: getattr(v, ACTION_MARK)
-                for n, v in vars(base).items()
-                if inspect.isfunction(v) and hasattr(v, ACTION_MARK)
-            }
-        for name in EVENTS:
-            if inspect.iscoroutinefunction(getattr(cls, name, None)):
-                raise TypeError(
-                    f"{cls.__name__}.{name}() is async, but pyglet handlers cannot wait. "
-                    "Make it a plain def that calls start_task(), or use @action."
-                )
-        handlers = tuple((method, mark) for method, own in marks.items() for mark in own)
-        found = _declared[cls] = Declared(bindings, handlers)
-    return found
+    """A subclass's bindings replace its bases', action by action."""
+    bindings: Table = {}
+    marks: dict[str, Any] = {}
+    for base in reversed(cls.__mro__):
+        if not hasattr(own := vars(base).get("bindings"), "__get__"):
+            bindings |= parse_table(own)
+        # An override keeps its base's actions, unless it names its own.
+        marks |= {
+            n: getattr(v, ACTION_MARK)
+            for n, v in vars(base).items()
+            if inspect.isfunction(v) and hasattr(v, ACTION_MARK)
+        }
+    for name in EVENTS:
+        if inspect.iscoroutinefunction(getattr(cls, name, None)):
+            raise TypeError(
+                f"{cls.__name__}.{name}() is async, but pyglet handlers cannot wait. "
+                "Make it a plain def that calls start_task(), or use @action."
+            )
+    handlers = tuple((method, mark) for method, own in marks.items() for mark in own)
+    return Declared(bindings, handlers)
 
 
 def bindings_of(scene: Any) -> Table:

@@ -15,8 +15,9 @@ import anyio
 from scenekit._app import loop
 from scenekit._app.core import AppInstrument, Core
 from scenekit._app.holdings import AssetsHolding, ClockHolding, InputHolding
+from scenekit._app.hosts import host_of
 from scenekit._app.layers import ScreenLayers
-from scenekit._app.parts import host_of, parts_of
+from scenekit._app.parts import parts_of
 from scenekit._app.saving import SaveOperation, register_save
 from scenekit._app.scene import AppScene
 from scenekit._app.stack import (

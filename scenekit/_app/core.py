@@ -13,10 +13,11 @@ from scenekit._app.collector import Collector
 from scenekit._app.compositor import Compositor
 from scenekit._app.errors import AppErrorPolicy, mark_survivable
 from scenekit._app.handlers import Handlers
+from scenekit._app.hosts import Services
 from scenekit._app.link import Link
 from scenekit._app.mounting import Mounter
 from scenekit._app.pane import Pane
-from scenekit._app.parts import Services, parts_of
+from scenekit._app.parts import parts_of
 from scenekit._app.saving import Saving
 from scenekit._app.settings import Settings
 from scenekit._app.states import AppState, States

@@ -1,14 +1,13 @@
-"""What becomes of an error that no caller can be given, and of a request to end the process."""
+"""What becomes of an error that no caller can be given."""
 
 from __future__ import annotations
 
-import asyncio
 import sys
-import weakref
 from collections.abc import Callable, Iterable
 
+from scenekit._app.exiting import Exit, exit_process, living_apps
 from scenekit._base.errors import EXITS
-from scenekit._base.pending import Outcome, let_errors_surface
+from scenekit._base.pending import let_errors_surface
 from scenekit._base.registration import check_plain
 from scenekit._stack.machine import Machine
 from scenekit._stack.operation import Operation
@@ -53,7 +52,7 @@ class ErrorPolicy:
     async def conclude(self, shutdown: Operation) -> None:
         if shutdown is self.machine().shutdown:
             await let_errors_surface()
-            _apps.discard(self)
+            living_apps.discard(self)
             # An exit from a task that no scope owns stops the loop, and is being handled by now.
             if shutdown.errors and isinstance(exit := sys.exception(), SystemExit):
                 exit.code = exit.code or 1
@@ -74,7 +73,7 @@ class AppErrorPolicy(ErrorPolicy):
     ) -> None:
         super().__init__(on_error, machine)
         self._on_crash = on_crash
-        _apps.add(self)
+        living_apps.add(self)
 
     def unhandled(self, error: BaseException) -> None:
         shutdown = self.machine().shutdown
@@ -113,61 +112,3 @@ def is_survivable(error: BaseException) -> bool:
     if isinstance(error, BaseExceptionGroup) and all(map(is_survivable, error.exceptions)):
         return True
     return bool(vars(error).get("_survivable"))
-
-
-# The process is the one thing that apps share.
-
-_apps: weakref.WeakSet[ErrorPolicy] = weakref.WeakSet()  # Those that have not yet shut down.
-
-
-def quit_all() -> list[ErrorPolicy]:
-    """Shut down every app of the running event loop."""
-    loop = asyncio.get_running_loop()
-    apps = [app for app in _apps if app.machine().loop in (None, loop)]
-    for app in apps:
-        app.machine().shut_down()
-    return apps
-
-
-def exit_process(error: BaseException, asker: ErrorPolicy | None = None) -> None:
-    """Quit every app, and then raise `error`, a `SystemExit`, from each."""
-    if asyncio._get_running_loop() is None:
-        raise error
-    apps = quit_all()
-    if asker is not None and not asker.machine().shut_down().done:
-        apps = apps or [asker]
-    if not any(app.exit for app in apps):
-        Exit(error, apps)
-
-
-class Exit:
-    """It is raised only once the last app has saved, since it stops the event loop."""
-
-    def __init__(self, error: BaseException, apps: list[ErrorPolicy]) -> None:
-        self._error, self._apps, self._busy = error, apps, set(apps)
-        self._all_done: Outcome[None] = Outcome()
-        for app in apps:
-            app.exit = self
-        if not apps:
-            self.raise_unless_awaited()
-
-    async def join(self, app: ErrorPolicy, shutdown: Operation) -> None:
-        if shutdown.errors and isinstance(self._error, SystemExit) and not self._error.code:
-            self._error = SystemExit(1)
-        self._busy.discard(app)
-        if not self._busy:
-            self._all_done.finish(None)
-        await self._all_done
-        if not shutdown.errors:
-            shutdown.fail(self._error)
-
-    def raise_unless_awaited(self) -> None:
-        for app in self._apps:
-            if app.is_awaited or app.machine().shut_down().claimed:
-                return
-        for app in self._apps:
-            app.is_awaited = True
-        asyncio.get_running_loop().call_soon(self._raise)
-
-    def _raise(self) -> None:
-        raise self._error

@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from scenekit._app.actions import action
+from scenekit._app.hosts import host_of
 from scenekit._app.loading_bar import LoadingBar
-from scenekit._app.parts import host_of
 from scenekit._app.scene import AppScene
 from scenekit._app.stack import DEFAULT, SceneStack, TransitionOption, check_scenes
 from scenekit._base.errors import check_seconds

@@ -7,7 +7,7 @@ import time
 from contextlib import ExitStack
 
 from scenekit._app.core import Core
-from scenekit._app.errors import quit_all
+from scenekit._app.exiting import quit_all
 from scenekit._backend.ports import Quit
 from scenekit._base.errors import SceneError
 from scenekit._base.tasks import run_loop_here, run_turns_here

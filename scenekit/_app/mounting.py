@@ -11,9 +11,10 @@ from typing import NamedTuple, cast
 from scenekit._app.collector import Collector
 from scenekit._app.errors import mark_survivable
 from scenekit._app.holdings import InputHolding
+from scenekit._app.hosts import AppHost, panes_in
 from scenekit._app.layers import Fractions, Layer, check_area
 from scenekit._app.pane import Pane
-from scenekit._app.parts import AppHost, holding_lifetime, panes_in
+from scenekit._app.parts import holding_lifetime
 from scenekit._app.stack import check_policy
 from scenekit._backend.viewport import Area, Viewport
 from scenekit._base.errors import SceneError

@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, cast
 
 from scenekit._app.filtering import Backdrop
-from scenekit._app.parts import panes_in, parts_of
+from scenekit._app.hosts import panes_in
+from scenekit._app.parts import parts_of
 from scenekit._app.scene import own_attribute
 from scenekit._backend.ports import Canvas
 from scenekit._backend.viewport import Area, Viewport

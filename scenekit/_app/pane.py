@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any, cast
 
 from scenekit._app import painting
 from scenekit._app.actions import check_actions
+from scenekit._app.hosts import AppHost, Services, pane_in, panes_in
 from scenekit._app.layers import Fractions, Layer
-from scenekit._app.parts import AppHost, Services, pane_in, panes_in, parts_of
+from scenekit._app.parts import parts_of
 from scenekit._app.updating import tell_size, update
 from scenekit._backend.ports import Canvas, Paint
 from scenekit._backend.viewport import Area, Size, Viewport

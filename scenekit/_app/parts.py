@@ -3,79 +3,30 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Iterable
-from contextlib import ExitStack
-from typing import TYPE_CHECKING, Any, Protocol, cast
-
-import attrs
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Protocol
 
 from scenekit._app.actions import bindings_of, declared_by
 from scenekit._app.filtering import Backdrop, Chain
-from scenekit._app.holdings import AssetsHolding, ClockHolding, Gate, InputHolding, switch_type
+from scenekit._app.holdings import AssetsHolding, ClockHolding, Gate, InputHolding
+from scenekit._app.hosts import AppHost
 from scenekit._audio.audio import Audio
-from scenekit._audio.mixer import Mixer
-from scenekit._backend.events import EVENTS
-from scenekit._backend.ports import Backend, Renderer
+from scenekit._backend.ports import Renderer
 from scenekit._backend.pyglet import objects, sprites
-from scenekit._backend.viewport import Size, Surface
-from scenekit._base.deleted import is_deleted
-from scenekit._base.errors import SceneError
+from scenekit._backend.viewport import Size
 from scenekit._base.registration import Registry
 from scenekit._input.context import InputContext, listener_of
-from scenekit._input.seats import Seat
 from scenekit._input.situation import Known
 from scenekit._stack.activity import Role, current, needs_stack
-from scenekit._stack.entry import Entry, State, entry_of
-from scenekit._stack.mount import Mount
-from scenekit._stack.ports import Host
-from scenekit._stack.scene import Scene
-from scenekit._stack.scope import Cleanup, Holding, Lifetime, Readiness, Release
+from scenekit._stack.entry import Entry, State
+from scenekit._stack.scope import Cleanup, Holding, Lifetime, Release
 from scenekit._time import clock as clocks
 from scenekit._time.clock import GameClock
-from scenekit._time.frames import Frames
 
 if TYPE_CHECKING:
     from pyglet.graphics import Batch
-    from pyglet.math import Mat4
 
-    from scenekit._app.coordinator import SceneCoordinator
-    from scenekit._app.layers import Fractions, Layer
-    from scenekit._app.pane import Pane
     from scenekit._assets.scope import AssetScope
-    from scenekit._stack.schedule import OnConflict
-
-
-@attrs.define
-class Services:
-    """What all the layers and scenes of an app share."""
-
-    app: SceneCoordinator
-    backend: Backend
-    frames: Frames
-    surface: Surface
-    sprites: sprites.SpriteRouter
-    add_layer: Callable[
-        [AppHost, Entry | None, Fractions | None, int | None, OnConflict | None], Layer
-    ]
-    mixer: Callable[[], Mixer]
-    gates: dict[int, Gate] = attrs.Factory(dict)
-
-
-class AppHost(Host):
-    """What a scene knows of its layer."""
-
-    services: Services
-    layer: Layer
-    seat: Seat
-
-    @property
-    def size(self) -> Size:
-        raise NotImplementedError
-
-    def camera(self, view: Mat4) -> Mat4:
-        """`view` as it is drawn with."""
-        is_pixelated = self.services.surface.resolution.pixelated
-        return objects.snapped(view) if is_pixelated else view
 
 
 class Guest(Protocol):
@@ -235,85 +186,8 @@ def objects_of(entry: Entry) -> list[object]:
     return [entry.scene, guest.owner] if guest and guest.owner is not entry.scene else [entry.scene]
 
 
-def find_host(entry: Entry) -> AppHost | None:
-    """The layer that the scene is on, or was last on."""
-    host = entry.machine and entry.machine.host
-    return host if isinstance(host, AppHost) else None
-
-
-def host_of(scene: Scene, what: str) -> AppHost:
-    """As `find_host`, but it raises an error about the scene's member `what`."""
-    if (host := find_host(entry := entry_of(scene))) is None:
-        raise too_early(entry, what)
-    return host
-
-
-def pane_in(mount: Mount) -> Pane:
-    return cast("Pane", mount.machine.host)
-
-
-def panes_in(mounts: Iterable[Mount]) -> list[Pane]:
-    return [pane_in(mount) for mount in mounts]
-
-
 def holding_lifetime(entry: Entry) -> Lifetime | None:
     """Going back starts a scene's tasks afresh, so what one of them has added must not stay."""
     activity = current.get()
     is_own_task = activity and activity.owner is entry and activity.role is Role.TASK
     return Lifetime.LOAD if is_own_task else None
-
-
-def too_early(entry: Entry, what: str) -> SceneError:
-    if entry.is_in_use:
-        return SceneError(f"{entry.name}.{what} needs a SceneCoordinator, not a bare SceneStack.")
-    return SceneError(
-        f"{entry.name}.{what} exists from load() on, until the scene leaves. "
-        "Move this code into load() or enter()."
-    )
-
-
-class NodeHolding(Holding):
-    """`drawn_with` are the batches that the scene draws anyway."""
-
-    _clock: ClockHolding | None = None
-    _joined = False
-
-    def __init__(self, parts: Parts, node: Any, drawn_with: list[object]) -> None:
-        draws, listens = hasattr(node, "draw"), any(hasattr(node, name) for name in EVENTS)
-        if not (draws or listens or switch_type(node)):
-            raise TypeError(
-                f"{parts.entry.name} cannot attach {node!r}. "
-                "A node has a draw() method, or pyglet handlers such as on_mouse_press()."
-            )
-        self._parts, self._node, self._listens = parts, node, listens
-        self._undo = ExitStack()
-        batch = getattr(node, "batch", None)
-        if draws and (batch is None or batch not in drawn_with):
-            self._undo.enter_context(parts.nodes.add(node))
-        if listens:
-            self._undo.enter_context(parts.listeners.add((node, None)))
-
-    def follow(self, readiness: Readiness) -> None:
-        # Joined late, because a constructor may attach nodes before there is an app.
-        parts, entry = self._parts, self._parts.entry
-        if not self._joined and entry.is_in_use and (host := find_host(entry)):
-            self._joined, services = True, host.services
-            if self._listens:
-                objects.stop_listening(services.backend.platform.window, self._node)
-            if switch_type(self._node):
-                self._clock = ClockHolding(self._node, entry.runner, services.gates, parts.ticked)
-        if self._clock:
-            self._clock.follow(readiness)
-
-    def undo(self) -> None:
-        self._undo.close()
-        if self._clock:
-            self._clock.undo()
-
-    def release(self) -> object:
-        self._undo.close()
-        if self._clock:
-            self._clock.release()
-        if hasattr(self._node, "delete") and not is_deleted(self._node):
-            return self._node.delete()
-        return None

@@ -7,16 +7,9 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, Generic, overload
 
 from scenekit._app.holdings import InputHolding
-from scenekit._app.parts import (
-    AppHost,
-    NodeHolding,
-    Parts,
-    find_host,
-    holding_lifetime,
-    host_of,
-    parts_of,
-    too_early,
-)
+from scenekit._app.hosts import AppHost, find_host, host_of, too_early
+from scenekit._app.nodes import NodeHolding
+from scenekit._app.parts import Parts, holding_lifetime, parts_of
 from scenekit._backend.pyglet import objects
 from scenekit._base.errors import SceneError
 from scenekit._base.registration import AppRegistration

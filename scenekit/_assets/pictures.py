@@ -12,7 +12,7 @@ from scenekit._base.images import Pixels, as_shown, check_frames, open_image, pi
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-USUAL_FRAME = 0.1  # Viewers show a frame with no duration for this long.
+UNTIMED_FRAME = 0.1  # Viewers show a frame with no duration for this long.
 MAX_TILES = 100_000
 _FIRST = operator.itemgetter(0)
 
@@ -88,7 +88,7 @@ def decode_animation(file: AssetFile, style: Style, loop: bool) -> Pictures:
             if index:
                 image.seek(index)
             frames.append(style.pixels(image))
-            times.append(image.info.get("duration", 0) / 1000 or USUAL_FRAME)
+            times.append(image.info.get("duration", 0) / 1000 or UNTIMED_FRAME)
 
     def assemble(textures: list[Any]) -> Any:
         return style.animation(list(zip(textures, times, strict=True)), loop=loop)

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias, TypeVar
 import msgspec
 
 from scenekit._assets.files import AssetFile, explain, is_absolute, normalize
-from scenekit._assets.pictures import USUAL_FRAME, Pictures, Style
+from scenekit._assets.pictures import UNTIMED_FRAME, Pictures, Style
 from scenekit._base.errors import nearest
 from scenekit._base.images import Pixels, as_shown, check_frames, open_image
 from scenekit._base.text import read_text
@@ -153,7 +153,9 @@ def decode_sheet(file: AssetFile, style: Style, anchor: Anchor) -> Pictures:
         for image, frame in zip(images, frames, strict=True):
             x, y = _anchor(frame, anchor)
             image.anchor_x, image.anchor_y = round(x * image.width), round(y * image.height)
-        timed = [(i, f.duration / 1000 or USUAL_FRAME) for i, f in zip(images, frames, strict=True)]
+        timed = [
+            (i, f.duration / 1000 or UNTIMED_FRAME) for i, f in zip(images, frames, strict=True)
+        ]
         animations = {
             name: style.animation([timed[index] for index in order], loop=loops)
             for name, (order, loops) in runs.items()

@@ -6,7 +6,7 @@ from typing import Any
 
 from scenekit._assets import tiled_format as tiled
 from scenekit._assets.files import AssetFile
-from scenekit._assets.pictures import USUAL_FRAME
+from scenekit._assets.pictures import UNTIMED_FRAME
 from scenekit._assets.scope import AssetScope, cut_up
 from scenekit._assets.tiled import Document
 from scenekit._backend.tiles import Tile
@@ -31,7 +31,7 @@ async def load_tiles(scope: AssetScope, document: Document, *, nearest: bool) ->
         for index, image in images.items():
             note = notes.get(index, blank)
             frames = [
-                (images[frame.tileid], frame.duration / 1000 or USUAL_FRAME)
+                (images[frame.tileid], frame.duration / 1000 or UNTIMED_FRAME)
                 for frame in note.animation
                 if frame.tileid in images
             ]

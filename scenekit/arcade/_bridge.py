@@ -10,8 +10,8 @@ from typing import Any, cast
 import arcade
 
 from scenekit._app.coordinator import SceneCoordinator, core_of
+from scenekit._app.hosts import host_of
 from scenekit._app.pane import Pane
-from scenekit._app.parts import host_of
 from scenekit._base.errors import SceneError
 from scenekit._base.patching import patch
 from scenekit._base.turns import handed_to

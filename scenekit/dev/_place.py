@@ -7,8 +7,8 @@ from collections.abc import Awaitable, Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from scenekit._app.coordinator import SceneCoordinator, core_of
+from scenekit._app.hosts import panes_in
 from scenekit._app.pane import Pane
-from scenekit._app.parts import panes_in
 from scenekit._app.stage import MainStage
 from scenekit._base.errors import SceneError
 from scenekit._stack.entry import Entry, entry_of

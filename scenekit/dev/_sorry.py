@@ -6,7 +6,7 @@ import traceback
 from collections.abc import Callable
 
 from scenekit._app.actions import action
-from scenekit._app.parts import host_of
+from scenekit._app.hosts import host_of
 from scenekit._app.scene import AppScene
 from scenekit._base.origin import is_games_file
 

@@ -7,7 +7,7 @@ import inspect
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, cast
 
-from scenekit._app.parts import host_of
+from scenekit._app.hosts import host_of
 from scenekit._input.context import listener_of
 from scenekit._stack.entry import entry_of
 from scenekit.ui._arranging import Frame, text_size_for

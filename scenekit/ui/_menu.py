@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from scenekit._app.actions import action
 from scenekit._app.coordinator import core_of
+from scenekit._app.hosts import host_of
 from scenekit._app.layers import check_area
-from scenekit._app.parts import host_of
 from scenekit._app.scene import AppScene, Result, instance_member
 from scenekit._app.theme import Theme
 from scenekit._base.color import Color

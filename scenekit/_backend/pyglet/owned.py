@@ -80,7 +80,7 @@ class Timers:
             self._sort()
 
     def items(self) -> set[object]:
-        return _items_of(self._clock)
+        return set(items_of(self._clock))
 
     def drop(self, items: set[object]) -> None:
         _move(items, self._clock, pyglet.clock.Clock())
@@ -89,15 +89,15 @@ class Timers:
         shared: Any = pyglet.clock.get_default()
         # Finding those that are over walks the clock, so while it lends it waits until most are.
         if len(self._lent) > (0 if self.is_kept else 2 * _count_of(shared)):
-            self._lent &= {*_items_of(shared), shared._current_interval_item}
+            self._lent &= {*items_of(shared), shared._current_interval_item}
         if not self.is_kept:
             self._lent |= _move(self.items(), self._clock, shared)
         elif self._lent:
             self._lent -= _move(self._lent, shared, self._clock)
 
 
-def _items_of(clock: Any) -> set[object]:
-    return {*clock._schedule_items, *clock._schedule_interval_items}
+def items_of(clock: Any) -> list[Any]:
+    return [*clock._schedule_items, *clock._schedule_interval_items]
 
 
 def _count_of(clock: Any) -> int:
@@ -106,7 +106,8 @@ def _count_of(clock: Any) -> int:
 
 def _move(items: set[Any], source: Any, target: Any) -> set[object]:
     """Each keeps the time that it has left. The lists change in place, as they may be in use."""
-    moved, shift = items & _items_of(source), target._get_nearest_ts() - source._get_nearest_ts()
+    moved = items.intersection(items_of(source))
+    shift = target._get_nearest_ts() - source._get_nearest_ts()
     target._schedule_items.extend(_take(moved, source._schedule_items))
     for item in _take(moved, source._schedule_interval_items):
         item.last_ts, item.next_ts = item.last_ts + shift, item.next_ts + shift

@@ -13,6 +13,7 @@ from typing import Any
 import pyglet
 
 from scenekit._backend.pyglet import library
+from scenekit._backend.pyglet.owned import items_of
 from scenekit._base.errors import SceneError
 from scenekit._base.patching import patch
 
@@ -98,7 +99,7 @@ def _refuse_other_loop(*args: object, **kwargs: object) -> None:
 def forget_game(folder: str) -> None:
     """Take what a game has given to pyglet's globals away from them."""
     clock: Any = pyglet.clock.get_default()
-    for item in (*clock._schedule_items, *clock._schedule_interval_items):
+    for item in items_of(clock):
         clock.unschedule(item.func)
     clock._schedule_interval_items.clear()
     if media := sys.modules.get("pyglet.media"):

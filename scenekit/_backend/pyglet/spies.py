@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 
 import pyglet
 
+from scenekit._backend.pyglet.owned import items_of
 from scenekit._base.patching import patch
 
 Alive: TypeAlias = Callable[[], object]
@@ -23,8 +24,7 @@ def watch_clock(scheduled: Callable[[object, Alive], None], undo: ExitStack) -> 
 
     def schedule(real: Any, fn: Any, *args: Any, **kwargs: Any) -> None:
         def alive() -> bool:
-            items = (*clock._schedule_items, *clock._schedule_interval_items)
-            return any(item.func == fn for item in items)
+            return any(item.func == fn for item in items_of(clock))
 
         real(fn, *args, **kwargs)
         if _is_the_games(fn):
@@ -37,7 +37,7 @@ def watch_clock(scheduled: Callable[[object, Alive], None], undo: ExitStack) -> 
 def on_the_clock() -> Iterator[tuple[object, float, bool]]:
     """The game's own: each function, the seconds until it is called, and whether that repeats."""
     clock: Any = pyglet.clock.get_default()
-    for item in (*clock._schedule_items, *clock._schedule_interval_items):
+    for item in items_of(clock):
         if _is_the_games(item.func):
             now = clock.time()
             yield item.func, getattr(item, "next_ts", now) - now, bool(getattr(item, "interval", 1))
