@@ -88,9 +88,6 @@ class Core(Owner):
     ) -> None:
         self.app, self.backend, self.instrument = app, backend, instrument
         self.frames, self.menu_theme = Frames(max_dt), menu_theme
-        self.settings = Settings(
-            app, save_dir, instrument.save_began, lambda flush: self.defer(flush, Release.DEVICES)
-        )
         self.errors = AppErrorPolicy(on_error, lambda: self.machine, self._crashed)
         self.collector = Collector()
         self.saving = Saving(self.errors, self._scopes)
@@ -107,6 +104,13 @@ class Core(Owner):
             route_sprites(_makers_clock, undo),
             self._mounter.add,
             lambda: self.mixer,
+        )
+
+        self.settings = Settings(
+            self.services,
+            save_dir,
+            instrument.save_began,
+            lambda flush: self.defer(flush, Release.DEVICES),
         )
 
         self.main = Pane(self.services, make_machine, on_conflict, owner=self)

@@ -17,7 +17,7 @@ from scenekit._saves.names import SETTINGS, find_folder, folder_of_game
 if TYPE_CHECKING:
     from pathlib import Path
 
-    from scenekit._app.coordinator import SceneCoordinator
+    from scenekit._app.hosts import Services
     from scenekit._saves.store import SaveStore
 
 _SLOT = "settings"
@@ -38,12 +38,14 @@ class Settings:
 
     def __init__(
         self,
-        app: SceneCoordinator,
+        services: Services,
         save_dir: str | os.PathLike[str] | None,
         before_write: Callable[[str], None],
         before_closing: Callable[[Callable[[], object]], None],
     ) -> None:
-        self._app, self._save_dir = app, save_dir
+        # Not through the app's `audio` and `fullscreen`, since a game may have taken those names.
+        self._mixer, self._platform = services.mixer, services.backend.platform
+        self._app, self._save_dir = services.app, save_dir
         self._before_write, self._before_closing = before_write, before_closing
 
     @property
@@ -70,26 +72,26 @@ class Settings:
             self._read(self._store)
 
     def _present(self) -> Stored:
-        app = self._app
-        return Stored(attrs.evolve(app.audio.volumes), app.fullscreen, app.input.export_bindings())
+        volumes = attrs.evolve(self._mixer().volumes)
+        return Stored(volumes, self._platform.fullscreen, self._app.input.export_bindings())
 
     def _read(self, store: SaveStore) -> None:
         """What the player has changed since the boot stays."""
         from scenekit._saves.errors import SaveError
         from scenekit._saves.jobs import wait_for
 
-        app, now, start = self._app, self._present(), self._at_boot
+        now, start = self._present(), self._at_boot
         try:
             stored, self._is_unread = wait_for(store.read(_SLOT, Stored)), False
             if stored is None:
                 return
             for name, volume in attrs.asdict(stored.volumes).items():
                 if getattr(now.volumes, name) == getattr(start.volumes, name):
-                    setattr(app.audio.volumes, name, volume)
+                    setattr(self._mixer().volumes, name, volume)
             if stored.fullscreen is not None and now.fullscreen == start.fullscreen:
-                app.fullscreen = self._fullscreen = stored.fullscreen
+                self._platform.fullscreen = self._fullscreen = stored.fullscreen
             newer = {} if now.bindings == start.bindings else now.bindings
-            app.input.import_bindings(stored.bindings | newer)
+            self._app.input.import_bindings(stored.bindings | newer)
         except (SaveError, ValueError) as error:  # No reason to keep the player from the game.
             self._is_unread = isinstance(error, SaveError)
             log.warning("The player's settings could not all be restored. %s", error)

@@ -63,6 +63,7 @@ class Window(pyglet.event.EventDispatcher):
 
     event_types = pyglet.window.BaseWindow.event_types
     scale, _width, _height, _mouse_ignore_motion, _mouse_in_window = 2, 640, 360, False, True
+    fullscreen = False
 
     def __init__(self):
         self.context, self._nswindow = mock.Mock(), mock.Mock(backingScaleFactor=lambda: 2)
