@@ -7,6 +7,7 @@ import sys
 import types
 from importlib.util import find_spec
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from artwork import write_map, write_sheet, write_tone
@@ -53,7 +54,7 @@ def new_pilot(tmp_path):
     write_map(tmp_path)
     for name in ("town.ogg", "coin.wav"):
         write_tone(tmp_path / name)
-    return lambda: Pilot((64, 36), gl=True, asset_root=tmp_path)
+    return lambda **options: Pilot((64, 36), gl=True, asset_root=tmp_path, **options)
 
 
 @pytest.mark.filterwarnings("ignore:draw_text is an extremely slow")
@@ -66,7 +67,7 @@ async def test_the_code_on_a_page(page, new_pilot, monkeypatch, request):
         request.getfixturevalue("arcade_windows")
     module = types.ModuleType("game")
     monkeypatch.setitem(sys.modules, "game", module)
-    monkeypatch.setattr(scenekit, "run", inspect.signature(scenekit.run).bind)
+    monkeypatch.setattr(scenekit, "run", run := mock.create_autospec(scenekit.run))
     names = vars(module)
     async with new_pilot() as pilot:
         names["app"] = pilot.app
@@ -76,6 +77,7 @@ async def test_the_code_on_a_page(page, new_pilot, monkeypatch, request):
                 await result
         await pilot.advance(3)
 
+    bindings = run.call_args and run.call_args.kwargs.get("bindings")
     for name, value in names.items():
         if name.startswith("test_"):
             async with new_pilot() as pilot:
@@ -83,7 +85,7 @@ async def test_the_code_on_a_page(page, new_pilot, monkeypatch, request):
         elif isinstance(value, type) and issubclass(value, AppScene) and value.__module__ == "game":
             if needs_arguments(value):
                 continue
-            async with new_pilot() as pilot:
+            async with new_pilot(bindings=bindings) as pilot:
                 await pilot.app.boot(value())
                 for key in ("space", "ctrl+s", "enter", "right", "escape", "escape"):
                     await pilot.press(key, hold=0.7)

@@ -87,16 +87,19 @@ async def start_game(pilot: Pilot, *, linger: float = 0) -> None:
 
 async def write_tour(path: Path) -> None:
     async with Pilot((640, 360), gl=True, **OPTIONS) as pilot:
-        with pilot.record(path, every=10):
-            await start_game(pilot, linger=1.2)
+        await pilot.app.boot(Title())
+        with pilot.record(path, every=6):
+            await pilot.advance(1.2)
+            await press(pilot, "enter", "enter", linger=0.6)
             await visit(pilot, "Keeper")
             await pilot.advance(1.8)
             await press(pilot, "escape")
-            await collect(pilot, 3)
+            await collect(pilot, 1)
+            journey_of(pilot).heroes[0] = area_of(pilot).map["town"].center - (48, 0)  # A long way.
             await visit(pilot, "town")
             await press(pilot, "rshift")
             await visit(pilot, "Odile")
-            await press(pilot, "down", "up", "enter", "escape", linger=0.6)
+            await press(pilot, "down", "enter", "escape", linger=0.7)
             await press(pilot, "escape", "down", "down", "enter", "down", "left", linger=0.5)
 
 
