@@ -10,7 +10,6 @@ from scenekit._input.bindings import (
     Binding,
     Inputs,
     is_list,
-    parse_binding,
     parse_inputs,
     parse_table,
 )
@@ -49,9 +48,13 @@ class InputBindings:
         return [b.text for b in self._keymap.all_actions().bindings(action, self._player)]
 
     def describe(self, action: str) -> list[str]:
-        """The same inputs as a player would call them, such as `["Space", "Pad A"]`."""
+        """The same inputs as a player would call them, such as `["Space", "Pad A"]`.
+
+        With no player named, they are player 0's, who may have rebound them for themselves.
+        """
         label_of = self._dispatcher.shared.devices.keyboard.label_of
-        return [describe(parse_binding(text), label_of) for text in self.inputs(action)]
+        bindings = self._keymap.all_actions().bindings(action, self._player or 0)
+        return [describe(binding, label_of) for binding in bindings]
 
     def clashes(self, inputs: Inputs) -> list[str]:
         """The actions that already use any of `inputs`. Keys clash with other players' too."""

@@ -189,6 +189,7 @@ async def test_two_players_swap_a_key_and_reset_to_the_games_own(pilot):
     await rebind(pilot, "Jump", "space")
     assert jumps() == [["Right Shift", "Pad X"], ["Pad X", "Space"]]
     assert place_of(controls, "Jump").row.text == "Pad X, Space"
+    assert pilot.app.input.describe("jump") == ["Right Shift", "Pad X"]
     await pilot.choose("Reset to defaults")
     await pilot.choose("Yes")
     assert jumps() == [["Space", "Pad X"], ["Pad X", "Right Shift"]]
