@@ -1,6 +1,7 @@
 """Layers, filters, pixelation, overlays and transitions, alone and together."""
 
 import itertools
+import sys
 
 import attrs
 import pyglet
@@ -676,3 +677,19 @@ async def test_a_hero_that_moves_from_level_to_level_keeps_animating(gl_pilot):
             await gl_pilot.step()
             seen.add(pixel(gl_pilot, 0, 0))
         assert seen == {RED, GREEN, BLUE}
+
+
+async def test_a_toast_fades_in_where_opengl_is_linked_at_the_first_call(gl_pilot, monkeypatch):
+    class AsOnWindows:
+        func, real = None, gl.glBlendFuncSeparate
+
+        def __call__(self, *args):
+            self.real(*args)
+            self.func = getattr(self.real, "func", self.real)
+
+    await gl_pilot.app.boot(Flat(BLUE))
+    toasts = gl_pilot.app.layers.add()
+    monkeypatch.setattr(sys.modules["pyglet.gl"], "glBlendFuncSeparate", AsOnWindows())
+    toasts.push(Box((0, 0, 120, 60), RED, is_overlay=True), transition=Crossfade(duration=1))
+    await gl_pilot.advance(0.5)
+    assert near(pixel(gl_pilot), (128, 0, 128), 12)

@@ -31,9 +31,9 @@ class Detour:
         self._follow(gl.glBindFramebuffer, self._bound)
         self._follow(gl.glViewport, self._viewed)
         if not self._opaque:
+            self._blended(gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA)
             self._follow(gl.glBlendFunc, self._blended)
             self._follow(gl.glBlendFuncSeparate, self._blended)
-            gl.glBlendFunc(gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA)
         if self._box:
             self._clip(self._box)
             self._undo.callback(gl.glDisable, gl.GL_SCISSOR_TEST)
@@ -42,7 +42,7 @@ class Detour:
         self._undo.close()
 
     def _follow(self, function: Any, correct: Callable[..., None]) -> None:
-        # On Windows, it is behind a proxy that finds it at the first call.
+        # On Windows, it is behind a proxy that finds it at the first call, which must have come.
         function = getattr(function, "func", function)
         check = function.errcheck
 
