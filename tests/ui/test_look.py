@@ -184,7 +184,7 @@ async def test_a_menu_that_paints_itself_still_takes_clicks(gl_pilot, log):
 async def test_scrolling_keeps_only_the_labels_in_view(gl_pilot, log):
     def labels():
         gc.collect()
-        return sum(isinstance(each, pyglet.text.Label) for each in gc.get_objects())
+        return sum(issubclass(type(each), pyglet.text.Label) for each in gc.get_objects())
 
     await gl_pilot.app.boot(menu := Listed(*buttons(log, range(1000))))
     await gl_pilot.step()
