@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from time import perf_counter
 
-from scenekit._saves.names import SETTINGS, save_files_in
+from scenekit._saves.names import SETTINGS, find_folder, save_files_in
 from scenekit.testing._checks.allowing import Allowed
 from scenekit.testing._moves import Move
 from scenekit.testing._search.leaving import Ways
@@ -57,7 +57,7 @@ class Judge:
             with tempfile.TemporaryDirectory() as temporary:
                 yield game._replace(saves=temporary)
             return
-        folder = Path(given).expanduser()
+        folder = find_folder(given)
 
         def files() -> list[Path]:
             return save_files_in(folder) + save_files_in(folder / SETTINGS)
