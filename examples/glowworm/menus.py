@@ -39,11 +39,13 @@ class Title(Menu[None]):
         self.help = caption(self, "", 16, 11, DIM)
         self.mascot = Sprite(self.worm, 296, 290, batch=self.batch)
         self.mascot.scale = 3
+        self.show_keys()
 
     async def resume(self) -> None:
+        self.show_keys()
         self.latest = await self.app.saves.latest(SLOTS)
 
-    def update(self, dt: float) -> None:
+    def show_keys(self) -> None:
         describe = self.app.input.describe
         self.help.text = "      ".join(f"{describe(name)[0]}: {name}" for name in ("dash", "pause"))
 
