@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from contextlib import ExitStack
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from scenekit._app.holdings import ClockHolding, switch_type
 from scenekit._app.hosts import find_host
@@ -12,9 +12,6 @@ from scenekit._backend.events import EVENTS
 from scenekit._backend.pyglet import objects
 from scenekit._base.deleted import is_deleted
 from scenekit._stack.scope import Holding, Readiness
-
-if TYPE_CHECKING:
-    pass
 
 
 class NodeHolding(Holding):

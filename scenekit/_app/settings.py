@@ -98,7 +98,7 @@ class Settings:
 
     def _may_exist(self) -> bool:
         """Importing the store would slow down the start of a game that has no settings."""
-        if "scenekit._saves.store" in sys.modules:
+        if "scenekit._saves.store" in sys.modules:  # Ask the store, which `dev` moves to a copy.
             return True
         return (folder := self.saves_folder) is not None and os.path.isdir(folder / SETTINGS)  # noqa: PTH112
 

@@ -11,27 +11,23 @@ from scenekit._base.color import Color, rgba
 from scenekit._base.options import within
 
 
-def _checked(color: Color) -> Color:
-    return rgba(color)
-
-
 @attrs.frozen(kw_only=True)
 class Theme:
     """Pass one to the app as `menu_theme=`, or set it as one menu's `menu_theme`."""
 
-    background: Color = attrs.field(default="#11141f", converter=_checked)
+    background: Color = attrs.field(default="#11141f", converter=rgba)
     """Behind a menu that is no overlay."""
-    shade: Color = attrs.field(default="#05060cb0", converter=_checked)
+    shade: Color = attrs.field(default="#05060cb0", converter=rgba)
     """Over what an overlay covers."""
-    panel: Color = attrs.field(default="#1d2233", converter=_checked)
-    border: Color = attrs.field(default="#39415e", converter=_checked)
+    panel: Color = attrs.field(default="#1d2233", converter=rgba)
+    border: Color = attrs.field(default="#39415e", converter=rgba)
     """The panel's edge, the tracks of sliders and the scroll bar."""
-    accent: Color = attrs.field(default="#7cc4ff", converter=_checked)
+    accent: Color = attrs.field(default="#7cc4ff", converter=rgba)
     """The selected row, and the filled part of a slider or a toggle."""
-    text: Color = attrs.field(default="#edf0fa", converter=_checked)
-    dim_text: Color = attrs.field(default="#98a1c0", converter=_checked)
+    text: Color = attrs.field(default="#edf0fa", converter=rgba)
+    dim_text: Color = attrs.field(default="#98a1c0", converter=rgba)
     """Notes, details and disabled rows."""
-    selected_text: Color = attrs.field(default="#0d1322", converter=_checked)
+    selected_text: Color = attrs.field(default="#0d1322", converter=rgba)
     font: str | os.PathLike[str] | None = None
     """The path of a TTF or OTF file among the assets, or the name of an installed font."""
     text_size: float | None = attrs.field(

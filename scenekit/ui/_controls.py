@@ -13,18 +13,14 @@ from scenekit._input.router import dispatcher_of
 from scenekit._input.swapping import Clash, Rules, assign
 from scenekit.ui._confirm import confirm
 from scenekit.ui._menu import OWN_ACTIONS, Menu, alike, theme_of
-from scenekit.ui._rows import Button, Choice, Row
+from scenekit.ui._pointer import DOUBLE_CLICK
+from scenekit.ui._rows import Button, Choice, Row, in_words
 
 if TYPE_CHECKING:
     from scenekit._app.coordinator import SceneCoordinator
 
 _WAYS = {1: ("{}",), 2: ("{} -", "{} +"), 4: ("{}: left", "{}: right", "{}: down", "{}: up")}
 _PATIENCE = 6  # Seconds. Any button of a gamepad may be the one that is wanted, so none cancels.
-_DOUBLE_CLICK = 0.4
-
-
-def _label_of(action: str) -> str:
-    return action.replace("_", " ").capitalize()
 
 
 def check_actions(actions: Iterable[str] | Mapping[str, str]) -> dict[str, str]:
@@ -33,7 +29,7 @@ def check_actions(actions: Iterable[str] | Mapping[str, str]) -> dict[str, str]:
         raise TypeError(f"Pass a list of actions. For one, that is [{actions!r}].")
     if isinstance(actions, Mapping):
         return dict(actions)
-    return {name: _label_of(name) for name in actions}
+    return {name: in_words(name) for name in actions}
 
 
 def usual_actions(
@@ -137,7 +133,7 @@ class Controls(Menu[None]):
             self.note = say("Swapped with {}.").replace("{}", ", ".join(map(self.__label, outcome)))
 
     def __label(self, action: str) -> str:
-        return self.__actions.get(action) or theme_of(self).translate(_label_of(action))
+        return self.__actions.get(action) or theme_of(self).translate(in_words(action))
 
     async def __reset(self) -> None:
         self.note = ""
@@ -190,6 +186,6 @@ class _Prompt(Menu[str]):
         self.dismiss("/".join(chosen) if len(chosen) == len(self._titles) else None)
 
     def _suits(self, pressed: str, chosen: list[str]) -> bool:
-        if pressed in chosen or (pressed == "mouse:left" and self.clock.time < _DOUBLE_CLICK):
+        if pressed in chosen or (pressed == "mouse:left" and self.clock.time < DOUBLE_CLICK):
             return False
         return len({parse_binding(each).is_on_pad for each in (*chosen, pressed)}) == 1

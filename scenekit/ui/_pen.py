@@ -14,6 +14,7 @@ from scenekit._backend.viewport import Rect
 from scenekit._base.color import Color, rgba
 
 MAX_TEXT = 2000  # Characters. No panel has room for more, so the rest is not even measured.
+_ALIGNMENTS = {"left": 0, "center": 0.5, "right": 1}
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _BROKEN = re.compile(r"[\ud800-\udfff]")
 
@@ -90,9 +91,7 @@ class Pen:
         x, y, width, height = self._rect(box)
         pixels = self._pixels(size)
         for line in self._wrap(str(text)[:MAX_TEXT], pixels, width + 1, 1):
-            spare = (width - self._width(line, pixels)) * {"left": 0, "center": 0.5, "right": 1}[
-                align
-            ]
+            spare = (width - self._width(line, pixels)) * _ALIGNMENTS[align]
             at = round(x + spare), y + height // 2
             self._sketch.lines.append(Line(line, self._font, pixels, *at, rgba(color)))
 

@@ -13,7 +13,7 @@ from scenekit.ui._driver import Driver
 from scenekit.ui._layout import Layout, RowLayout
 from scenekit.ui._rows import Choice, Slider
 
-_DOUBLE = 0.4  # The seconds between the presses of a double click, at most.
+DOUBLE_CLICK = 0.4  # The seconds between the presses of a double click, at most.
 
 
 class _Click(NamedTuple):
@@ -78,7 +78,7 @@ class Pointer:
         shared, reach = listener_of(self._driver.menu.input).shared, self._driver.pen.text_size / 2
         last = _last_clicks.get(shared)
         is_double = (
-            last and shared.time - last.time < _DOUBLE and math.dist(last.at, (x, y)) < reach
+            last and shared.time - last.time < DOUBLE_CLICK and math.dist(last.at, (x, y)) < reach
         )
         if last and is_double and last.pointer() is not self:
             return True

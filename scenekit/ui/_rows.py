@@ -177,7 +177,7 @@ class Choice(Setting):
         if isinstance(self.options, Mapping) and value in self.options:
             return str(self.options[value])
         if isinstance(value, enum.Enum):
-            return value.name.replace("_", " ").capitalize()
+            return in_words(value.name)
         return str(value) if self.options else ""
 
     def press(self) -> object:
@@ -187,3 +187,8 @@ class Choice(Setting):
         options, value = list(self.options), self.value
         index = options.index(value) + way if value in options else 0
         return self.set(options[index % len(options)])
+
+
+def in_words(name: str) -> str:
+    """A name from the game's code, such as `VERY_EASY`, as a player reads it."""
+    return name.replace("_", " ").capitalize()

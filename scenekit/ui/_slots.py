@@ -101,15 +101,17 @@ class SlotPicker(Menu[str]):
         return [*self.__rows, *([erase] if can_erase else []), leave]
 
     def back(self) -> object:
-        return self.__set_erasing(False) if self.__is_erasing else super().back()
+        if not self.__is_erasing:
+            return super().back()
+        self.__set_erasing(False)
+        return None
 
-    def __set_erasing(self, is_erasing: bool) -> object:
+    def __set_erasing(self, is_erasing: bool) -> None:
         say, self.__is_erasing = theme_of(self).translate, is_erasing
         usual = self.__title or type(self).title or say(_TITLES[self.__purpose])
         self.title, self.note = say("Erase which game?") if is_erasing else usual, ""
         if is_erasing:
             self.selected = 0
-        return None
 
     async def __choose(self, name: str) -> None:
         slot = self.__saved.get(name)
